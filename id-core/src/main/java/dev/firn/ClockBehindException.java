@@ -1,0 +1,10 @@
+package dev.firn;
+
+/** The clock has not passed a time that is already used: it stepped back, or stands still. */
+public final class ClockBehindException extends IdGenerationException {
+    private static final long serialVersionUID = 1L;
+
+    ClockBehindException(String problem, String cure) {
+        super(problem, cure, null);
+    }
+}

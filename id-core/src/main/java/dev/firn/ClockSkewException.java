@@ -1,0 +1,10 @@
+package dev.firn;
+
+/** This host's clock is too far from the database's. */
+public final class ClockSkewException extends IdGenerationException {
+    private static final long serialVersionUID = 1L;
+
+    ClockSkewException(String problem, String cure) {
+        super(problem, cure, null);
+    }
+}

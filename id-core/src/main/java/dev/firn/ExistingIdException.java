@@ -1,0 +1,10 @@
+package dev.firn;
+
+/** New IDs would not exceed {@code firn.highest-existing-id}. */
+public final class ExistingIdException extends IdGenerationException {
+    private static final long serialVersionUID = 1L;
+
+    ExistingIdException(String problem, String cure) {
+        super(problem, cure, null);
+    }
+}

@@ -1,0 +1,10 @@
+package dev.firn;
+
+/** The generator has been closed. */
+public final class GeneratorClosedException extends IdGenerationException {
+    private static final long serialVersionUID = 1L;
+
+    GeneratorClosedException(String problem, String cure) {
+        super(problem, cure, null);
+    }
+}

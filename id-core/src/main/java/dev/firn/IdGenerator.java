@@ -1,0 +1,25 @@
+package dev.firn;
+
+/** A thread-safe source of positive 64-bit IDs. Each ID is greater than every one that this generator returned before. */
+public interface IdGenerator {
+    /** The largest count that {@link #nextBatch} accepts. */
+    int MAX_BATCH = 1_000_000;
+
+    /**
+     * Returns a new ID.
+     *
+     * @throws IdGenerationException if no ID can be given safely; the subtype names the cause
+     */
+    long next();
+
+    /**
+     * Returns exactly {@code count} new IDs in increasing order. They need not be consecutive.
+     *
+     * @throws IllegalArgumentException unless {@code count} is from 1 to {@value #MAX_BATCH}
+     * @throws IdGenerationException if not all of them can be given safely; the subtype names the cause
+     */
+    long[] nextBatch(int count);
+
+    /** Returns the layout of this generator's IDs. */
+    IdLayout layout();
+}

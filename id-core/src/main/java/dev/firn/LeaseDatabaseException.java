@@ -1,0 +1,12 @@
+package dev.firn;
+
+import org.jspecify.annotations.Nullable;
+
+/** The database cannot hold leases as it is set up: credentials, rights, a missing schema, a replica or another product. */
+public final class LeaseDatabaseException extends IdGenerationException {
+    private static final long serialVersionUID = 1L;
+
+    LeaseDatabaseException(String problem, String cure, @Nullable Throwable cause) {
+        super(problem, cure, cause);
+    }
+}

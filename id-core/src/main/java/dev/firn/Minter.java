@@ -1,0 +1,69 @@
+package dev.firn;
+
+import java.util.function.LongSupplier;
+
+/**
+ * The hot path: one clock read and one compare-and-set, with no lock, allocation or I/O.
+ *
+ * <p>The tick read here may be stale by the time the cursor is read, so nothing is concluded from it. If it does not
+ * fit, the {@link Gate} looks again in the safe order and decides.
+ */
+final class Minter implements IdGenerator {
+    private final IdLayout layout;
+    private final Ticks ticks;
+    private final LongSupplier clockMillis;
+    private final Grants grants;
+    private final Gate gate;
+
+    Minter(IdLayout layout, LongSupplier clockMillis, Grants grants, Gate gate) {
+        this.layout = layout;
+        this.ticks = new Ticks(layout);
+        this.clockMillis = clockMillis;
+        this.grants = grants;
+        this.gate = gate;
+    }
+
+    @Override
+    public long next() {
+        long tick = ticks.at(clockMillis.getAsLong());
+        while (true) {
+            Cursor cursor = grants.current();
+            long seen = cursor.read();
+            long position = cursor.successor(seen, tick);
+            if (position == Cursor.NONE) {
+                tick = gate.awaitTick();
+            } else if (cursor.advance(seen, position)) {
+                return cursor.idAt(position);
+            }
+        }
+    }
+
+    @Override
+    public long[] nextBatch(int count) {
+        if (count < 1 || count > MAX_BATCH) {
+            throw new IllegalArgumentException("count is " + count + ". Use 1 to " + MAX_BATCH + ".");
+        }
+        long[] ids = new long[count];
+        long tick = ticks.at(clockMillis.getAsLong());
+        for (int filled = 0; filled < count; ) {
+            Cursor cursor = grants.current();
+            long seen = cursor.read();
+            long first = cursor.successor(seen, tick);
+            if (first == Cursor.NONE) {
+                tick = gate.awaitTick();
+                continue;
+            }
+            int run = (int) Math.min(count - filled, cursor.room(first));
+            if (cursor.advance(seen, first + run - 1)) {
+                cursor.fill(ids, filled, run, first);
+                filled += run;
+            }
+        }
+        return ids;
+    }
+
+    @Override
+    public IdLayout layout() {
+        return layout;
+    }
+}

@@ -1,0 +1,10 @@
+package dev.firn;
+
+/** Too few workers of the range are free. A running generator keeps trying, and recovers by itself. */
+public final class NoFreeWorkerException extends IdGenerationException {
+    private static final long serialVersionUID = 1L;
+
+    NoFreeWorkerException(String problem, String cure) {
+        super(problem, cure, null);
+    }
+}

@@ -1,0 +1,128 @@
+package dev.firn.testdb;
+
+import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import org.apache.commons.io.file.PathUtils;
+import org.jspecify.annotations.Nullable;
+
+/** An embedded PostgreSQL of one's own, to stop, crash and replicate. It syncs its commits unless told otherwise. */
+public final class PostgresServer implements AutoCloseable {
+    /** The superuser is trusted. Any other role needs its password. */
+    private static final String ACCESS = """
+            host all         postgres samehost trust
+            host replication postgres samehost trust
+            host all         all      samehost scram-sha-256
+            """;
+
+    private final Path directory = temporaryDirectory();
+    private final Map<String, String> settings;
+    private final int port = Ports.free();
+    private @Nullable EmbeddedPostgres running;
+
+    private PostgresServer(Map<String, String> settings) {
+        this.settings = settings;
+    }
+
+    public static PostgresServer start() {
+        return start(Map.of());
+    }
+
+    public static PostgresServer start(Map<String, String> settings) {
+        PostgresServer server = new PostgresServer(settings);
+        server.resume();
+        return server;
+    }
+
+    public TestDatabase database() {
+        return new TestDatabase("jdbc:postgresql://127.0.0.1:" + port + "/postgres", "postgres", "admin-secret");
+    }
+
+    /** Starts again after {@link #stop} or {@link #crash}, on the same port and data. */
+    public void resume() {
+        EmbeddedPostgres.Builder builder = EmbeddedPostgres.builder()
+                .setDataDirectory(directory)
+                .setCleanDataDirectory(false)
+                .setRegisterShutdownHook(false)
+                .setPort(port)
+                .setPGStartupWait(Duration.ofSeconds(60))
+                .setLocaleConfig("locale", "C")
+                .setServerConfig("fsync", "on")
+                .setServerConfig("synchronous_commit", "on")
+                .setServerConfig("listen_addresses", "127.0.0.1")
+                .setDataDirectoryCustomizer(ignored -> write("pg_hba.conf", ACCESS));
+        settings.forEach(builder::setServerConfig);
+        try {
+            running = builder.start();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public void stop() {
+        try {
+            if (running != null) {
+                running.close();
+                running = null;
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Ends every server process at once with no checkpoint, so the next start runs crash recovery. Not on Windows. */
+    public void crash() throws IOException, InterruptedException {
+        Path pidFile = directory.resolve("postmaster.pid");
+        Signals.send("QUIT", Long.parseLong(Files.readAllLines(pidFile).get(0)));
+        for (int i = 0; i < 1000 && Files.exists(pidFile); i++) {
+            Thread.sleep(10);
+        }
+        stop();
+    }
+
+    /** Starts a streaming standby from a copy of this server, which is stopped for the moment that the copy takes. */
+    public PostgresServer startStandby(InetSocketAddress primary) throws IOException {
+        PostgresServer standby = new PostgresServer(settings);
+        stop();
+        PathUtils.copyDirectory(directory, standby.directory);
+        resume();
+        standby.write("standby.signal", "");
+        standby.write(
+                "postgresql.auto.conf",
+                "primary_conninfo = 'host=127.0.0.1 port=" + primary.getPort()
+                        + " user=postgres application_name=standby'\n");
+        standby.resume();
+        return standby;
+    }
+
+    @Override
+    public void close() {
+        stop();
+        try {
+            PathUtils.deleteDirectory(directory);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private void write(String file, String text) {
+        try {
+            Files.writeString(directory.resolve(file), text);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static Path temporaryDirectory() {
+        try {
+            return Files.createTempDirectory("firn-postgres");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
