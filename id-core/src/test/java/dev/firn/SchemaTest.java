@@ -1,0 +1,158 @@
+package dev.firn;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import dev.firn.testdb.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SchemaTest {
+    private static final Path MIGRATIONS = Path.of("src/main/resources/firn/migration");
+
+    @AutoClose
+    private final TestDatabase database = TestDatabase.create();
+
+    private void runMigrationFiles() throws IOException {
+        try (Stream<Path> files = Files.list(MIGRATIONS)) {
+            for (Path file : files.sorted().toList()) {
+                database.execute(Files.readString(file));
+            }
+        }
+    }
+
+    private static long mintOnce(Firn.Builder builder) {
+        try (LeasedIdGenerator ids = builder.start()) {
+            return ids.next();
+        }
+    }
+
+    /** Users' databases have run these. Add a migration and its line; never change one. */
+    @Test
+    void releasedMigrationsNeverChange() throws Exception {
+        Map<String, String> checksums = new TreeMap<>();
+        try (Stream<Path> files = Files.list(MIGRATIONS)) {
+            for (Path file : files.toList()) {
+                checksums.put(
+                        file.getFileName().toString(),
+                        HexFormat.of()
+                                .formatHex(MessageDigest.getInstance("SHA-256").digest(Files.readAllBytes(file))));
+            }
+        }
+        assertThat(checksums)
+                .isEqualTo(Map.of(
+                        "V1__worker_leases.sql",
+                        "ecf99f55cd92bc5a597bd4768c3245480622d4a348e95433f785e667e759f74a",
+                        "V2__id_functions.sql",
+                        "c243e52425147b3ee9b645b090ced7339bc3e4d887d59db152a9d8f1fdb92e82"));
+    }
+
+    @Test
+    void theFilesRunAsTheyAreAndAgainOverLiveLeases() throws IOException {
+        runMigrationFiles();
+        try (LeasedIdGenerator ids =
+                Firn.builder(database.dataSource()).migrate(false).start()) {
+            runMigrationFiles();
+
+            assertThat(database.rows("SELECT holder FROM firn_ids.lease_states WHERE state = 'held'"))
+                    .containsExactly(ids.status().holder().orElseThrow());
+        }
+    }
+
+    @Test
+    void anOlderSchemaIsBroughtUpToDate() throws IOException {
+        database.execute(Files.readString(MIGRATIONS.resolve("V1__worker_leases.sql")));
+
+        assertThatThrownBy(
+                        () -> Firn.builder(database.dataSource()).migrate(false).start())
+                .isInstanceOf(LeaseDatabaseException.class)
+                .hasMessageContainingAll("firn.migrate is false", "V2__id_functions.sql");
+        long id = mintOnce(Firn.builder(database.dataSource()));
+        assertThat(database.number("SELECT firn_ids.id_worker(" + id + ")"))
+                .isEqualTo(IdLayout.DEFAULT.decode(id).workerId());
+    }
+
+    @Test
+    void aRoleWithoutRightsIsToldTheSqlAndThatSqlIsEnough() throws IOException {
+        TestDatabase role = database.asNewRole();
+        assertThatThrownBy(() -> Firn.builder(role.dataSource()).start())
+                .isInstanceOf(LeaseDatabaseException.class)
+                .hasMessageContainingAll("permission denied", "V1__worker_leases.sql");
+
+        runMigrationFiles();
+        String advice =
+                catchThrowable(() -> Firn.builder(role.dataSource()).start()).getMessage();
+        database.execute(advice.substring(advice.indexOf("GRANT")).replace("<role>", role.user()));
+
+        assertThat(mintOnce(Firn.builder(role.dataSource()))).isPositive();
+    }
+
+    @Test
+    void aRoleThatOwnsOnlyAnEmptySchemaCanFillIt() {
+        TestDatabase role = database.asNewRole();
+        database.execute("CREATE SCHEMA \"order\" AUTHORIZATION " + role.user());
+
+        assertThat(mintOnce(Firn.builder(role.dataSource()).schema("order"))).isPositive();
+        assertThat(
+                        database.rows(
+                                "SELECT DISTINCT table_schema FROM information_schema.tables WHERE table_name = 'worker_leases'"))
+                .containsExactly("order");
+    }
+
+    @Test
+    void aSchemaNamedAsTheRoleIsNotCreated() {
+        assertThatThrownBy(() -> Firn.builder(database.dataSource())
+                        .schema(database.user())
+                        .start())
+                .hasMessageContaining("is also the database role's name");
+    }
+
+    @Test
+    void withoutTheWalFunctionsTheGuardUsesTheStartTimeAndAgreesWithRolesThatHaveThem() {
+        mintOnce(Firn.builder(database.dataSource()));
+        TestDatabase role = database.asNewRole();
+        database.execute(
+                "REVOKE EXECUTE ON FUNCTION pg_current_wal_lsn FROM PUBLIC; GRANT USAGE ON SCHEMA firn_ids TO %1$s; GRANT ALL ON ALL TABLES IN SCHEMA firn_ids TO %1$s"
+                        .formatted(role.user()));
+        assertThat(mintOnce(Firn.builder(role.dataSource()).startTimeout(Duration.ZERO)))
+                .isPositive();
+
+        database.execute("UPDATE firn_ids.layout SET server_started = server_started - interval '1 h'");
+
+        assertThat(mintOnce(Firn.builder(database.dataSource()).startTimeout(Duration.ZERO)))
+                .isPositive();
+        assertThatThrownBy(() -> Firn.builder(role.dataSource())
+                        .startTimeout(Duration.ZERO)
+                        .start())
+                .hasMessageContaining("failover guard");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "TRUNCATE firn_ids.layout, firn_ids.worker_leases",
+                "DELETE FROM firn_ids.layout; DELETE FROM firn_ids.worker_leases"
+            })
+    void aNewcomerNoticesThatBothTablesWereEmptied(String cleanUp) {
+        mintOnce(Firn.builder(database.dataSource()));
+        database.execute(cleanUp);
+
+        assertThatThrownBy(() -> Firn.builder(database.dataSource())
+                        .startTimeout(Duration.ZERO)
+                        .start())
+                .isInstanceOf(LeaseUnavailableException.class)
+                .hasMessageContaining("failover guard");
+    }
+}

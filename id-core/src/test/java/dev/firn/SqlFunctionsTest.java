@@ -1,0 +1,97 @@
+package dev.firn;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.firn.store.StoredLayout;
+import dev.firn.testdb.TestDatabase;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+class SqlFunctionsTest {
+    @AutoClose
+    private final TestDatabase database = TestDatabase.create();
+
+    @Test
+    void agreeWithJavaOnRandomLayoutsIdsAndTimes() {
+        Firn.builder(database.dataSource()).start().close();
+        SplittableRandom random = new SplittableRandom(5);
+        for (int round = 0; round < 25; round++) {
+            IdLayout layout = round == 0 ? IdLayout.DEFAULT : IdLayoutTest.randomLayout(random);
+            StoredLayout stored = layout.stored();
+            database.execute(
+                    "UPDATE firn_ids.layout SET (epoch_ms, tick_ms, timestamp_bits, datacenter_bits, worker_bits, sequence_bits) = (%d, %d, %d, %d, %d, %d)"
+                            .formatted(
+                                    stored.epochMillis(),
+                                    stored.tickMillis(),
+                                    stored.timestampBits(),
+                                    stored.datacenterBits(),
+                                    stored.workerBits(),
+                                    stored.sequenceBits()));
+            long largest = layout.maxIdAt(layout.end());
+            long[] ids = LongStream.concat(LongStream.of(0, largest), random.longs(200, 0, largest))
+                    .toArray();
+            List<Instant> times = LongStream.of(ids)
+                    .mapToObj(id -> layout.decode(id)
+                            .timestamp()
+                            .plus(random.nextLong(stored.tickMillis() * 1000), ChronoUnit.MICROS))
+                    .toList();
+
+            assertThat(database.rows(
+                            "SELECT (extract(epoch FROM firn_ids.id_time(id)) * 1000000)::bigint, datacenter, firn_ids.id_worker(id), sequence FROM unnest(ARRAY"
+                                    + Arrays.toString(ids) + "::bigint[]) id, firn_ids.decode_id(id)"))
+                    .isEqualTo(LongStream.of(ids)
+                            .mapToObj(layout::decode)
+                            .map(id -> id.timestamp().toEpochMilli() * 1000 + "|" + id.datacenterId() + "|"
+                                    + id.workerId() + "|" + id.sequence())
+                            .toList());
+            assertThat(database.rows("SELECT firn_ids.min_id_at(t) FROM unnest('{"
+                            + times.stream().map(Instant::toString).collect(joining(",")) + "}'::timestamptz[]) t"))
+                    .isEqualTo(times.stream()
+                            .map(time -> "" + layout.minIdAt(time))
+                            .toList());
+        }
+    }
+
+    @Test
+    void refuseWhatJavaRefuses() {
+        Firn.builder(database.dataSource())
+                .layout(IdLayout.JAVASCRIPT_SAFE)
+                .start()
+                .close();
+
+        assertThatThrownBy(() -> database.rows("SELECT firn_ids.id_time(-1)"))
+                .hasMessageContaining("no ID of the recorded layout");
+        assertThatThrownBy(() -> database.rows("SELECT firn_ids.id_worker(9007199254740992)"))
+                .hasMessageContaining("no ID of the recorded layout");
+        assertThatThrownBy(() -> database.rows("SELECT firn_ids.min_id_at('2023-12-31 23:59:59.9999Z')"))
+                .hasMessageContaining("No ID is dated");
+        assertThatThrownBy(() -> database.rows("SELECT firn_ids.min_id_at('infinity')"))
+                .hasMessageContaining("No ID is dated");
+    }
+
+    @Test
+    void aTimeRangeUsesThePrimaryKeyIndex() {
+        Firn.builder(database.dataSource()).start().close();
+        database.execute("""
+                CREATE TABLE orders (id bigint PRIMARY KEY, note text);
+                INSERT INTO orders SELECT firn_ids.min_id_at(now() - n * interval '1 min'), 'x' FROM generate_series(1, 20000) n;
+                ANALYZE orders
+                """);
+
+        assertThat(
+                        String.join(
+                                "\n",
+                                database.rows(
+                                        "EXPLAIN SELECT * FROM orders WHERE id >= firn_ids.min_id_at(now() - interval '1 hour')")))
+                .contains("orders_pkey", "Index Cond: (id >= firn_ids.min_id_at(")
+                .doesNotContain("Seq Scan");
+    }
+}

@@ -1,0 +1,59 @@
+package dev.firn.postgres;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.firn.store.LeaseStore;
+import dev.firn.store.LeaseStoreContract;
+import dev.firn.store.Terms;
+import dev.firn.testdb.TestDatabase;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+
+class PostgresLeaseStoreTest extends LeaseStoreContract {
+    @AutoClose
+    private final TestDatabase database = TestDatabase.create();
+
+    @Override
+    protected LeaseStore open(Terms terms) {
+        return new PostgresLeaseStore(
+                database.dataSource(),
+                terms,
+                new Migrations("firn_ids", true, scripts -> {}),
+                System::currentTimeMillis);
+    }
+
+    @Override
+    protected long now() {
+        return database.number("SELECT floor(extract(epoch FROM clock_timestamp()) * 1000)");
+    }
+
+    @Override
+    protected void age(long millis) {
+        database.execute(
+                "UPDATE firn_ids.worker_leases SET expires_at = expires_at - " + millis + " * interval '1 ms'");
+    }
+
+    @Override
+    protected void failOver() {
+        database.execute("UPDATE firn_ids.layout SET timeline = 'earlier'");
+    }
+
+    @Override
+    protected void truncate() {
+        database.execute("TRUNCATE firn_ids.worker_leases");
+    }
+
+    @Override
+    protected void delete(int rowKey) {
+        database.execute("DELETE FROM firn_ids.worker_leases WHERE worker_id = " + rowKey);
+    }
+
+    /** A build that asks for a version must really get it. */
+    @Test
+    @EnabledIfSystemProperty(named = "postgres.version", matches = ".+")
+    void runsOnTheVersionAskedFor() {
+        assertThat(database.text("SHOW server_version"))
+                .startsWith(System.getProperty("postgres.version").split("\\.")[0] + ".");
+    }
+}
