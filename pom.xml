@@ -26,6 +26,9 @@
   <modules>
     <module>test-database</module>
     <module>id-core</module>
+    <module>hibernate-generator</module>
+    <module>spring-boot-starter</module>
+    <module>boot4-tests</module>
   </modules>
 
   <properties>
@@ -346,7 +349,7 @@
               <quiet>true</quiet>
               <notimestamp>true</notimestamp>
               <legacyMode>true</legacyMode>
-              <excludePackageNames>dev.firn.store:dev.firn.postgres:dev.firn.integration</excludePackageNames>
+              <excludePackageNames>dev.firn.store:dev.firn.postgres:dev.firn.integration:dev.firn.hibernate.*:dev.firn.spring.*</excludePackageNames>
             </configuration>
             <executions>
               <execution>
@@ -393,6 +396,9 @@
                   <exclude>dev.firn.store</exclude>
                   <exclude>dev.firn.postgres</exclude>
                   <exclude>dev.firn.integration</exclude>
+                  <exclude>dev.firn.hibernate.wiring</exclude>
+                  <exclude>dev.firn.spring.settings</exclude>
+                  <exclude>dev.firn.spring.http</exclude>
                 </excludes>
               </parameter>
             </configuration>

@@ -1,11 +1,13 @@
 package dev.firn;
 
 import java.util.Collections;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 
 /** What has happened to one generator. The hot path writes none of these. */
 final class Counters {
@@ -21,13 +23,22 @@ final class Counters {
         refusals.merge(cause, 1L, Long::sum);
     }
 
+    /** An existing ID can only refuse a start. */
+    static List<String> refusalCauses() {
+        return Stream.of(Refusal.Cause.values())
+                .filter(cause -> cause != Refusal.Cause.EXISTING_ID)
+                .map(Counters::tag)
+                .toList();
+    }
+
+    private static String tag(Refusal.Cause cause) {
+        return cause.name().toLowerCase(Locale.ROOT);
+    }
+
     Map<String, Long> refusalsByCause() {
         Map<String, Long> byCause = new TreeMap<>();
-        for (Refusal.Cause cause : Refusal.Cause.values()) {
-            if (cause != Refusal.Cause.EXISTING_ID) { // That one can only refuse a start.
-                byCause.put(cause.name().toLowerCase(Locale.ROOT), refusals.getOrDefault(cause, 0L));
-            }
-        }
+        refusalCauses().forEach(cause -> byCause.put(cause, 0L));
+        refusals.forEach((cause, count) -> byCause.put(tag(cause), count));
         return Collections.unmodifiableMap(byCause);
     }
 }

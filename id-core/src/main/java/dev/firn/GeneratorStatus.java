@@ -7,6 +7,9 @@ import java.util.Optional;
 
 /** A snapshot of a {@link LeasedIdGenerator}. Counts run from its start. */
 public sealed interface GeneratorStatus permits StatusSnapshot {
+    /** The keys of {@link #refusals}. A later release may add some. */
+    List<String> REFUSAL_CAUSES = Counters.refusalCauses();
+
     /** Returns why a call would be refused now, or nothing if the generator is serving. */
     Optional<String> refusal();
 

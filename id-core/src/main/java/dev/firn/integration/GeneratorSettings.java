@@ -2,7 +2,6 @@ package dev.firn.integration;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.firn.ClockPolicy;
 import dev.firn.Firn;
 import dev.firn.IdGenerator;
 import dev.firn.IdLayout;
@@ -63,8 +62,7 @@ public record GeneratorSettings(Map<String, String> values) {
             IdLayout.COSID,
             "javascript-safe",
             IdLayout.JAVASCRIPT_SAFE);
-    private static final Map<String, ClockPolicy> POLICIES =
-            Map.of("fail", ClockPolicy.FAIL, "wait", ClockPolicy.WAIT, "logical", ClockPolicy.LOGICAL);
+
     private static final Pattern RANGE = Pattern.compile("(\\d{1,9})(?: *(?:-|\\.\\.) *(\\d{1,9}))?");
 
     public Firn.Builder leasing(DataSource dataSource) {
@@ -77,7 +75,7 @@ public record GeneratorSettings(Map<String, String> values) {
         read("quarantine").map(SettingText::asDuration).ifPresent(builder::quarantine);
         read("start-timeout").map(SettingText::asDuration).ifPresent(builder::startTimeout);
         read("max-wait").map(SettingText::asDuration).ifPresent(builder::maxWait);
-        read("clock-policy").map(it -> it.asOneOf(POLICIES)).ifPresent(builder::clockPolicy);
+        read("clock-policy").map(SettingText::asClockPolicy).ifPresent(builder::clockPolicy);
         read("cached-clock").map(SettingText::asBoolean).ifPresent(builder::cachedClock);
         read("failover-guard").map(SettingText::asBoolean).ifPresent(builder::failoverGuard);
         read("highest-existing-id").map(SettingText::asLong).ifPresent(builder::highestExistingId);
@@ -102,7 +100,7 @@ public record GeneratorSettings(Map<String, String> values) {
         UnsafeFixedWorker builder = Firn.unsafeFixedWorker(worker).layout(layout());
         read("datacenter").map(SettingText::asInt).ifPresent(builder::datacenter);
         read("max-wait").map(SettingText::asDuration).ifPresent(builder::maxWait);
-        read("clock-policy").map(it -> it.asOneOf(POLICIES)).ifPresent(builder::clockPolicy);
+        read("clock-policy").map(SettingText::asClockPolicy).ifPresent(builder::clockPolicy);
         read("highest-existing-id").map(SettingText::asLong).ifPresent(builder::highestExistingId);
         return builder.build();
     }
@@ -112,7 +110,7 @@ public record GeneratorSettings(Map<String, String> values) {
     }
 
     /** Unless they are set, the worker gives up the datacenter's bits, and the timestamp takes what the rest leave. */
-    private IdLayout layout() {
+    public IdLayout layout() {
         IdLayout preset = read("layout").map(it -> it.asOneOf(LAYOUTS)).orElse(IdLayout.DEFAULT);
         int nodeBits = preset.datacenterBits() + preset.workerBits();
         int allBits = preset.timestampBits() + nodeBits + preset.sequenceBits();

@@ -2,6 +2,7 @@ package dev.firn.integration;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.firn.ClockPolicy;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
@@ -83,6 +84,10 @@ public record SettingText(String name, String text) {
         return text.contains(":")
                 ? parse(it -> OffsetDateTime.parse(it.replace(' ', 'T')).toInstant(), cure)
                 : parse(it -> LocalDate.parse(it).atStartOfDay(ZoneOffset.UTC).toInstant(), cure);
+    }
+
+    public ClockPolicy asClockPolicy() {
+        return asOneOf(Map.of("fail", ClockPolicy.FAIL, "wait", ClockPolicy.WAIT, "logical", ClockPolicy.LOGICAL));
     }
 
     <T> T asOneOf(Map<String, T> choices) {

@@ -1,0 +1,104 @@
+package dev.firn.hibernate.wiring;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.firn.IdGenerator;
+import dev.firn.LeasedIdGenerator;
+import dev.firn.integration.ConnectorDataSource;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.sql.Connection;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import javax.sql.DataSource;
+import org.hibernate.boot.Metadata;
+import org.hibernate.engine.jdbc.connections.spi.ConnectionProvider;
+import org.hibernate.service.Service;
+import org.hibernate.service.ServiceRegistry;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the generators of one service registry get their IDs: from the generator that was supplied, or from a lease that
+ * lasts while a factory is open.
+ */
+final class IdSource implements Service {
+    private final PersistenceSettings settings;
+    private final ServiceRegistry services;
+    private final List<SnowflakeGenerator> installed = new CopyOnWriteArrayList<>();
+    private volatile @Nullable IdGenerator generator;
+    private @Nullable LeasedIdGenerator ownLease;
+    private int openFactories;
+
+    IdSource(PersistenceSettings settings, ServiceRegistry services) {
+        this.settings = settings;
+        this.services = services;
+        generator = settings.supplied();
+    }
+
+    PersistenceSettings settings() {
+        return settings;
+    }
+
+    void expect(SnowflakeGenerator generator) {
+        installed.add(generator);
+    }
+
+    long next() {
+        return requireNonNull(generator, "The session factory has not finished starting.")
+                .next();
+    }
+
+    /** Returns whether the factory of this metadata needs IDs, and so must call {@link #close}. */
+    synchronized boolean open(Metadata metadata) {
+        List<SnowflakeGenerator> needed =
+                installed.stream().filter(it -> it.isIn(metadata)).toList();
+        if (needed.isEmpty()) {
+            return false;
+        }
+        needed.forEach(SnowflakeGenerator::checkAdopted);
+        if (openFactories == 0 && settings.supplied() == null) {
+            generator = settings.generator().fixedWorker().orElseGet(this::lease);
+        }
+        openFactories++;
+        return true;
+    }
+
+    synchronized void close() {
+        if (--openFactories == 0 && ownLease != null) {
+            ownLease.close();
+        }
+    }
+
+    private IdGenerator lease() {
+        ownLease = settings.generator()
+                .leasing(settings.ownDataSource().orElseGet(this::hibernatesConnections))
+                .start();
+        return ownLease;
+    }
+
+    private DataSource hibernatesConnections() {
+        ConnectionProvider provider = services.getService(ConnectionProvider.class);
+        if (provider == null) {
+            throw new IllegalArgumentException(
+                    "firn.datasource.url is not set, and Hibernate has a connection per tenant. Set it to the one database that holds the leases of all tenants.");
+        }
+        return (ConnectorDataSource) () -> closingThrough(provider, provider.getConnection());
+    }
+
+    /** Hibernate's built-in pool hands out bare connections, which go back through the provider. */
+    private static Connection closingThrough(ConnectionProvider provider, Connection connection) {
+        return (Connection) Proxy.newProxyInstance(
+                IdSource.class.getClassLoader(), new Class<?>[] {Connection.class}, (proxy, method, arguments) -> {
+                    if (method.getName().equals("close")) {
+                        provider.closeConnection(connection);
+                        return null;
+                    }
+                    try {
+                        return method.invoke(connection, arguments);
+                    } catch (InvocationTargetException e) {
+                        throw requireNonNullElse(e.getCause(), e);
+                    }
+                });
+    }
+}

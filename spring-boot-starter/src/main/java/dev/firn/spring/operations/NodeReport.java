@@ -1,0 +1,25 @@
+package dev.firn.spring.operations;
+
+import dev.firn.GeneratorStatus;
+import dev.firn.IdGenerator;
+import dev.firn.LeasedIdGenerator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** What health and the endpoint say of this process's generator. */
+record NodeReport(String healthStatus, Map<String, Object> details) {
+    static NodeReport of(IdGenerator generator) {
+        if (!(generator instanceof LeasedIdGenerator leased)) {
+            return new NodeReport("UP", Map.of("lease", "none"));
+        }
+        GeneratorStatus status = leased.status();
+        Map<String, Object> details = new LinkedHashMap<>();
+        status.refusal().ifPresent(reason -> details.put("reason", reason));
+        status.holder().ifPresent(holder -> details.put("holder", holder));
+        details.put("datacenterId", status.datacenterId());
+        details.put("workerIds", status.workerIds());
+        details.put("leaseTimeLeftMillis", status.leaseTimeLeft().toMillis());
+        details.put("clockOffsetMillis", status.clockOffset().toMillis());
+        return new NodeReport(status.refusal().isEmpty() ? "UP" : "DOWN", details);
+    }
+}

@@ -1,0 +1,88 @@
+package dev.firn.spring.operations;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.firn.IdGenerator;
+import dev.firn.integration.Spelling;
+import dev.firn.spring.FirnAutoConfiguration;
+import dev.firn.spring.settings.FirnProperties;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import java.util.Set;
+import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
+import org.springframework.boot.actuate.endpoint.SanitizingFunction;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnSingleCandidate;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+@AutoConfiguration(after = FirnAutoConfiguration.class)
+final class OperationsAutoConfiguration {
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(name = "org.springframework.boot.actuate.health.HealthIndicator")
+    @ConditionalOnSingleCandidate(IdGenerator.class)
+    static class Boot3Health {
+        @Bean
+        @ConditionalOnMissingBean(name = {"firnHealthIndicator", "firnHealthContributor"})
+        @ConditionalOnProperty(name = "management.health.firn.enabled", matchIfMissing = true)
+        org.springframework.boot.actuate.health.HealthIndicator firnHealthIndicator(IdGenerator generator) {
+            return () -> {
+                NodeReport report = NodeReport.of(generator);
+                return org.springframework.boot.actuate.health.Health.status(report.healthStatus())
+                        .withDetails(report.details())
+                        .build();
+            };
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(name = "org.springframework.boot.health.contributor.HealthIndicator")
+    @ConditionalOnSingleCandidate(IdGenerator.class)
+    static class Boot4Health {
+        @Bean
+        @ConditionalOnMissingBean(name = {"firnHealthIndicator", "firnHealthContributor"})
+        @ConditionalOnProperty(name = "management.health.firn.enabled", matchIfMissing = true)
+        org.springframework.boot.health.contributor.HealthIndicator firnHealthIndicator(IdGenerator generator) {
+            return () -> {
+                NodeReport report = NodeReport.of(generator);
+                return org.springframework.boot.health.contributor.Health.status(report.healthStatus())
+                        .withDetails(report.details())
+                        .build();
+            };
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(MeterBinder.class)
+    @ConditionalOnSingleCandidate(IdGenerator.class)
+    static class Meters {
+        @Bean
+        @ConditionalOnMissingBean(name = "firnMetrics")
+        MeterBinder firnMetrics(IdGenerator generator) {
+            return new FirnMetrics(generator);
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(ConditionalOnAvailableEndpoint.class)
+    static class Endpoints {
+        @Bean
+        @ConditionalOnSingleCandidate(IdGenerator.class)
+        @ConditionalOnMissingBean(name = "firnEndpoint")
+        @ConditionalOnAvailableEndpoint
+        FirnEndpoint firnEndpoint(IdGenerator generator) {
+            return new FirnEndpoint(generator);
+        }
+
+        /** Hides the secrets even from an {@code env} or {@code configprops} endpoint that is set to show values. */
+        @Bean
+        @ConditionalOnMissingBean(name = "firnSanitizer")
+        SanitizingFunction firnSanitizer() {
+            Set<String> secrets =
+                    FirnProperties.SECRETS.stream().map(Spelling::uniform).collect(toSet());
+            return data -> secrets.contains(Spelling.uniform(data.getKey())) ? data.withSanitizedValue() : data;
+        }
+    }
+}

@@ -1,0 +1,97 @@
+package dev.firn.spring.publicid;
+
+import dev.firn.PublicIds;
+import dev.firn.spring.PublicId;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.databind.DeserializationContext;
+import tools.jackson.databind.JavaType;
+import tools.jackson.databind.SerializationContext;
+import tools.jackson.databind.ValueDeserializer;
+import tools.jackson.databind.ValueSerializer;
+import tools.jackson.databind.cfg.MapperConfig;
+import tools.jackson.databind.introspect.Annotated;
+import tools.jackson.databind.introspect.AnnotatedMethod;
+import tools.jackson.databind.introspect.NopAnnotationIntrospector;
+import tools.jackson.databind.module.SimpleModule;
+
+/** {@link PublicId} for Jackson 3. It mirrors {@link Jackson2Module}, with which it shares no type. */
+final class Jackson3Module extends SimpleModule {
+    private final Scopes scopes;
+
+    Jackson3Module(Scopes scopes) {
+        super("firn-public-ids");
+        this.scopes = scopes;
+    }
+
+    @Override
+    public void setupModule(SetupContext context) {
+        context.insertAnnotationIntrospector(new NopAnnotationIntrospector() {
+            @Override
+            public @Nullable Object findSerializer(MapperConfig<?> config, Annotated member) {
+                return find(member, false, Encoder::new);
+            }
+
+            @Override
+            public @Nullable Object findContentSerializer(MapperConfig<?> config, Annotated member) {
+                return find(member, true, Encoder::new);
+            }
+
+            @Override
+            public @Nullable Object findDeserializer(MapperConfig<?> config, Annotated member) {
+                return find(member, false, Decoder::new);
+            }
+
+            @Override
+            public @Nullable Object findContentDeserializer(MapperConfig<?> config, Annotated member) {
+                return find(member, true, Decoder::new);
+            }
+        });
+    }
+
+    private @Nullable Object find(Annotated member, boolean ofContent, Function<PublicIds, Object> handler) {
+        PublicId annotation = member.getAnnotation(PublicId.class);
+        if (annotation == null) {
+            return null;
+        }
+        JavaType type = member instanceof AnnotatedMethod setter && setter.getParameterCount() == 1
+                ? setter.getParameterType(0)
+                : member.getType();
+        boolean hasContent = type.getContentType() != null && !type.hasRawClass(long[].class);
+        Scopes.requireId((hasContent ? type.getContentType() : type).getRawClass(), member);
+        return hasContent == ofContent ? handler.apply(scopes.of(annotation)) : null;
+    }
+
+    private static final class Encoder extends ValueSerializer<Long> {
+        private final PublicIds publicIds;
+
+        Encoder(PublicIds publicIds) {
+            this.publicIds = publicIds;
+        }
+
+        @Override
+        public void serialize(Long id, JsonGenerator json, SerializationContext context) {
+            json.writeString(publicIds.encode(id));
+        }
+    }
+
+    private static final class Decoder extends ValueDeserializer<Long> {
+        private final PublicIds publicIds;
+
+        Decoder(PublicIds publicIds) {
+            this.publicIds = publicIds;
+        }
+
+        @Override
+        public Long deserialize(JsonParser json, DeserializationContext context) {
+            try {
+                return publicIds.decode(json.hasToken(JsonToken.VALUE_STRING) ? json.getString() : "");
+            } catch (IllegalArgumentException e) {
+                throw context.weirdStringException(json.getString(), Long.class, e.getMessage());
+            }
+        }
+    }
+}

@@ -1,0 +1,61 @@
+package dev.firn.spring.settings;
+
+import dev.firn.integration.Spelling;
+import java.util.Set;
+import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
+import org.springframework.boot.context.properties.source.IterableConfigurationPropertySource;
+import org.springframework.core.env.Environment;
+import org.springframework.core.env.StandardEnvironment;
+
+/** Reports a {@code firn.*} property that nothing reads: a datacenter or epoch dropped in silence can mean duplicates. */
+public final class PropertyCheck implements BeanFactoryPostProcessor {
+    private static final Set<String> AMBIENT = Set.of(
+            StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME,
+            StandardEnvironment.SYSTEM_PROPERTIES_PROPERTY_SOURCE_NAME);
+
+    private final Environment environment;
+
+    public PropertyCheck(Environment environment) {
+        this.environment = environment;
+    }
+
+    /** Runs before any bean is created, so no lease is taken under a wrong setting. */
+    @Override
+    public void postProcessBeanFactory(ConfigurableListableBeanFactory beans) {
+        for (ConfigurationPropertySource source : ConfigurationPropertySources.get(environment)) {
+            if (source instanceof IterableConfigurationPropertySource names) {
+                boolean ambient =
+                        source.getUnderlyingSource() instanceof org.springframework.core.env.PropertySource<?> named
+                                && AMBIENT.contains(named.getName());
+                names.stream()
+                        .filter(PropertyCheck::isMeantForFirn)
+                        .filter(name -> !isRead(name, source))
+                        .forEach(name -> Settings.checked(() -> {
+                            Spelling.reportUnknown(name.toString(), FirnProperties.NAMES, ambient);
+                            return name;
+                        }));
+            }
+        }
+    }
+
+    /** Also {@code FIRN_EPOCH} in a file, {@code spring.firn.epoch} and {@code frin.epoch}. */
+    private static boolean isMeantForFirn(ConfigurationPropertyName name) {
+        String text = name.toString();
+        String uniform = Spelling.uniform(text);
+        return text.startsWith("firn.")
+                || text.startsWith("spring.firn.")
+                || text.startsWith("frin.")
+                || (uniform.startsWith("firn")
+                        && FirnProperties.NAMES.stream().map(Spelling::uniform).anyMatch(uniform::equals));
+    }
+
+    private static boolean isRead(ConfigurationPropertyName name, ConfigurationPropertySource source) {
+        return FirnProperties.NAMES.stream()
+                .anyMatch(known -> Spelling.uniform(known).equals(Spelling.uniform(name.toString()))
+                        && source.getConfigurationProperty(ConfigurationPropertyName.of(known)) != null);
+    }
+}

@@ -1,0 +1,147 @@
+package dev.firn.spring;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.firn.IdGenerator;
+import dev.firn.LeasedIdGenerator;
+import dev.firn.testdb.TestDatabase;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.Map;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.springframework.boot.test.context.FilteredClassLoader;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
+import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
+
+class LeaseDatabaseTest {
+    @AutoClose
+    private final Apps apps = new Apps();
+
+    @AutoClose
+    private final TestDatabase other = TestDatabase.create();
+
+    private ApplicationContextRunner twoDataSources() {
+        return Apps.bare()
+                .withBean("orders", DataSource.class, apps.database::dataSource)
+                .withBean("reports", DataSource.class, other::dataSource);
+    }
+
+    @Test
+    void anAmbiguousOrMissingDataSourceNamesTheSetting() {
+        twoDataSources()
+                .run(context -> assertThat(Apps.analysisOf(context.getStartupFailure()))
+                        .contains("several DataSource beans (orders, reports)", "| Set firn.datasource.url"));
+        Apps.bare()
+                .run(context ->
+                        assertThat(Apps.analysisOf(context.getStartupFailure())).contains("no DataSource"));
+    }
+
+    static class Marked {
+        @Bean
+        @FirnDataSource
+        DataSource leases(TestDatabase database) {
+            return database.dataSource();
+        }
+    }
+
+    @Test
+    void theSettingOrTheQualifierChooses() {
+        twoDataSources()
+                .withPropertyValues(Apps.asLeaseDatabase(other))
+                .run(context -> assertThat(other.heldWorkers()).isOne());
+        Apps.bare()
+                .withBean(DataSource.class, apps.database::dataSource, bean -> bean.setPrimary(true))
+                .withBean(TestDatabase.class, () -> other, bean -> bean.setDestroyMethodName(""))
+                .withUserConfiguration(Marked.class)
+                .run(context -> assertThat(other.heldWorkers()).isOne());
+
+        assertThat(apps.database.text("SELECT to_regnamespace('firn_ids')")).isEqualTo("null");
+    }
+
+    @Test
+    void aRoutingDataSourceIsRefusedEvenBehindAProxy() {
+        AbstractRoutingDataSource routing = new AbstractRoutingDataSource() {
+            @Override
+            protected Object determineCurrentLookupKey() {
+                return "first";
+            }
+        };
+        routing.setTargetDataSources(Map.of("first", apps.database.dataSource(), "second", other.dataSource()));
+        routing.afterPropertiesSet();
+
+        Apps.bare()
+                .withBean(DataSource.class, () -> new LazyConnectionDataSourceProxy(routing))
+                .run(context -> assertThat(Apps.analysisOf(context.getStartupFailure()))
+                        .contains("routes between databases", "firn.datasource.url"));
+    }
+
+    @Test
+    void tenantsWithTheirOwnSearchPathShareOneLeaseTable() {
+        apps.database.execute("CREATE SCHEMA a; CREATE SCHEMA b");
+
+        Apps.save(apps.shop("spring.datasource.hikari.connection-init-sql=SET search_path = a"));
+        Apps.save(apps.shop("spring.datasource.hikari.schema=b"));
+
+        assertThat(
+                        apps.database.rows(
+                                "SELECT schemaname || '.' || tablename FROM pg_tables WHERE tablename IN ('item', 'worker_leases')"))
+                .containsExactlyInAnyOrder("a.item", "b.item", "firn_ids.worker_leases");
+        assertThat(apps.database.heldWorkers()).isEqualTo(2);
+    }
+
+    @Test
+    void anExhaustedApplicationPoolDoesNotStarveTheLease() throws SQLException {
+        ApplicationContext context =
+                apps.shop("spring.datasource.hikari.maximum-pool-size=1", "firn.lease-duration=2s");
+        LeasedIdGenerator ids = (LeasedIdGenerator) context.getBean(IdGenerator.class);
+
+        try (Connection only = context.getBean(DataSource.class).getConnection()) {
+            long before = ids.status().renewals() - ids.status().renewalFailures();
+            await().until(() -> ids.status().renewals() - ids.status().renewalFailures() >= before + 2);
+        }
+        assertThat(DriverManager.getLoginTimeout())
+                .as("the application pool's, left alone")
+                .isEqualTo(30);
+    }
+
+    @Test
+    void worksWithNoneOfTheOptionalLibraries() {
+        Apps.bare()
+                .withClassLoader(new FilteredClassLoader("org.hibernate", "org.flywaydb", "org.springframework.orm"))
+                .withPropertyValues(Apps.asLeaseDatabase(other))
+                .run(context -> {
+                    assertThat(context).doesNotHaveBean(HibernateHandOver.class);
+                    assertThat(context.getBean(IdGenerator.class).next()).isPositive();
+                });
+    }
+
+    @Test
+    @ExtendWith(OutputCaptureExtension.class)
+    void wrongCredentialsAreReportedWithoutThePassword(CapturedOutput output) {
+        assertThatThrownBy(() -> apps.shop(
+                        "firn.datasource.url=" + other.url(),
+                        "firn.datasource.username=" + other.asNewRole().user(),
+                        "firn.datasource.password=hunter2",
+                        "logging.level.com.zaxxer=debug",
+                        "logging.level.dev.firn.spring=debug"))
+                .hasRootCauseInstanceOf(SQLException.class);
+
+        assertThat(output)
+                .contains(
+                        "APPLICATION FAILED TO START",
+                        "The lease database rejected the login",
+                        "Correct the user name or password")
+                .doesNotContain("hunter2");
+    }
+}

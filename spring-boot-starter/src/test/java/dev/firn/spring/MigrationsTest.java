@@ -1,0 +1,161 @@
+package dev.firn.spring;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import dev.firn.Firn;
+import dev.firn.testdb.TestDatabase;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.context.ConfigurableApplicationContext;
+
+class MigrationsTest {
+    private static final String OWN_HISTORY =
+            "SELECT version FROM public.flyway_schema_history WHERE type = 'SQL' ORDER BY installed_rank";
+    private static final String FIRN_HISTORY =
+            "SELECT version FROM firn_ids.flyway_schema_history WHERE version IS NOT NULL ORDER BY installed_rank";
+    private static final String ITEM = "CREATE TABLE item (id bigint PRIMARY KEY, name varchar(255));";
+
+    @AutoClose
+    private final Apps apps = new Apps();
+
+    @TempDir
+    Path scripts;
+
+    private void script(int version, String sql) throws IOException {
+        Files.writeString(scripts.resolve("V" + version + "__step.sql"), sql);
+    }
+
+    private long saveWithFlyway(String... more) {
+        Stream<String> flyway = Stream.of(
+                "spring.flyway.enabled=true",
+                "spring.flyway.locations=filesystem:" + scripts,
+                "spring.jpa.hibernate.ddl-auto=none");
+        try (ConfigurableApplicationContext context =
+                apps.shop(Stream.concat(flyway, Stream.of(more)).toArray(String[]::new))) {
+            return Apps.save(context);
+        }
+    }
+
+    private static String firnSql(String file) throws IOException {
+        try (InputStream in = Firn.class.getResourceAsStream("/firn/migration/" + file)) {
+            return new String(in.readAllBytes(), UTF_8);
+        }
+    }
+
+    @Test
+    void anApplicationAtV57AddsTheStarterAndThenV58() throws IOException {
+        for (int version = 1; version <= 57; version++) {
+            script(version, version == 1 ? ITEM : "SELECT 1");
+        }
+        saveWithFlyway("firn.unsafe-fixed-worker=0");
+
+        saveWithFlyway();
+        script(58, "SELECT 1");
+        saveWithFlyway();
+
+        assertThat(apps.database.rows(OWN_HISTORY))
+                .isEqualTo(
+                        IntStream.rangeClosed(1, 58).mapToObj(Integer::toString).toList());
+        assertThat(apps.database.rows(FIRN_HISTORY)).containsExactly("1", "2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void onAnEmptyDatabaseTheApplicationsV1StillRuns(boolean baselineOnMigrate) throws IOException {
+        script(1, ITEM);
+
+        assertThat(saveWithFlyway("spring.flyway.baseline-on-migrate=" + baselineOnMigrate))
+                .isPositive();
+        assertThat(apps.database.rows(OWN_HISTORY)).containsExactly("1");
+    }
+
+    @Test
+    void flywayTakesOverASchemaThatWasBegunOverJdbc() throws IOException {
+        apps.database.execute(firnSql("V1__worker_leases.sql"));
+        script(1, ITEM);
+
+        saveWithFlyway();
+
+        assertThat(apps.database.rows(FIRN_HISTORY)).containsExactly("0", "1", "2");
+    }
+
+    @Test
+    void tablesButNoFlywayGetNoHistory() {
+        apps.database.execute(ITEM);
+
+        assertThat(Apps.save(apps.shop())).isPositive();
+        assertThat(apps.database.rows("SELECT tablename FROM pg_tables WHERE tablename LIKE 'flyway%'"))
+                .isEmpty();
+    }
+
+    @Test
+    void liquibaseIsUndisturbed() throws IOException {
+        Path changes = Files.writeString(
+                scripts.resolve("changes.sql"), "--liquibase formatted sql\n\n--changeset shop:1\n" + ITEM);
+
+        Apps.save(apps.shop(
+                "spring.liquibase.enabled=true",
+                "spring.liquibase.change-log=" + changes.toUri(),
+                "spring.liquibase.analytics-enabled=false",
+                "spring.jpa.hibernate.ddl-auto=none"));
+
+        assertThat(apps.database.rows("SELECT id FROM databasechangelog")).containsExactly("1");
+    }
+
+    @Test
+    void aTeamCanRunTheSqlAmongItsOwnMigrations() throws IOException {
+        script(1, ITEM);
+        assertThat(Apps.analysisOf(catchThrowable(() -> saveWithFlyway("firn.migrate=false"))))
+                .contains("firn.migrate is false. | Run V1__worker_leases.sql");
+
+        script(2, firnSql("V1__worker_leases.sql") + firnSql("V2__id_functions.sql"));
+        assertThat(saveWithFlyway("firn.migrate=false")).isPositive();
+    }
+
+    @Test
+    void aRoleWithoutDdlRightsIsToldWhatToRunAndThenStarts() throws IOException {
+        TestDatabase role = apps.database.asNewRole();
+        script(1, ITEM);
+        assertThat(Apps.analysisOf(catchThrowable(() -> saveWithFlyway(Apps.asLeaseDatabase(role)))))
+                .contains("permission denied", "V1__worker_leases.sql", "GRANT USAGE");
+
+        saveWithFlyway();
+        apps.database.execute(
+                "GRANT USAGE ON SCHEMA firn_ids TO %1$s; GRANT SELECT, INSERT, UPDATE ON firn_ids.layout, firn_ids.worker_leases TO %1$s"
+                        .formatted(role.user()));
+        assertThat(saveWithFlyway(Apps.asLeaseDatabase(role))).isPositive();
+    }
+
+    @Test
+    void instancesWithAndWithoutFlywayMigrateAtOnce() {
+        ExecutorService threads = Executors.newFixedThreadPool(6);
+        List<CompletableFuture<Void>> starts = IntStream.range(0, 6)
+                .mapToObj(i -> CompletableFuture.runAsync(
+                        () -> Apps.bare()
+                                .withPropertyValues(Apps.asLeaseDatabase(apps.database))
+                                .withPropertyValues("spring.flyway.enabled=" + (i % 3 > 0), "firn.schema=user")
+                                .run(context -> assertThat(context).hasNotFailed()),
+                        threads))
+                .toList();
+        threads.shutdown();
+
+        starts.forEach(CompletableFuture::join);
+        assertThat(apps.database.number("SELECT count(*) FROM \"user\".lease_states"))
+                .isEqualTo(1024);
+    }
+}

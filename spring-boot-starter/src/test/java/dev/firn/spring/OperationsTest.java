@@ -1,0 +1,188 @@
+package dev.firn.spring;
+
+import static dev.firn.spring.Apps.get;
+import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.jayway.jsonpath.DocumentContext;
+import com.jayway.jsonpath.JsonPath;
+import dev.firn.PublicIds;
+import dev.firn.apps.shop.Shop;
+import dev.firn.testdb.FaultProxy;
+import dev.firn.testdb.TestDatabase;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import java.io.IOException;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.annotation.Bean;
+
+class OperationsTest {
+    private static final String KEY = "c2VjcmV0LXNlY3JldC0xNg==";
+
+    @AutoClose
+    private final Apps apps = new Apps();
+
+    private ApplicationContext service(List<Class<?>> sources, String... more) {
+        Stream<String> actuator = Stream.of(
+                "spring.main.web-application-type=servlet",
+                "management.endpoints.web.exposure.include=*",
+                "management.endpoint.health.show-details=always",
+                "management.endpoint.health.probes.enabled=true",
+                "management.endpoint.health.group.readiness.include=readinessState,firn",
+                "firn.http.enabled=true");
+        return apps.start(sources, Stream.concat(actuator, Stream.of(more)).toArray(String[]::new));
+    }
+
+    private static double metric(ApplicationContext context, String series) {
+        return get(context, "/actuator/prometheus")
+                .body()
+                .lines()
+                .filter(line -> line.startsWith(series + " "))
+                .mapToDouble(line -> Double.parseDouble(line.substring(series.length())))
+                .findAny()
+                .orElseThrow();
+    }
+
+    @Test
+    void anOutageShowsInHealthReadinessMetricsAndRepliesButNeverInLiveness() throws IOException {
+        try (FaultProxy proxy = new FaultProxy(apps.database.address())) {
+            ApplicationContext context = service(
+                    List.of(Shop.class),
+                    Stream.concat(
+                                    Stream.of(Apps.asLeaseDatabase(apps.database.via(proxy.port()))),
+                                    Stream.of("firn.lease-duration=2s"))
+                            .toArray(String[]::new));
+            await().until(() -> get(context, "/actuator/health/readiness").statusCode() == 200);
+            get(context, "/v1/ids?count=10000");
+            assertThat(metric(context, "firn_ids_issued_total")).isEqualTo(10_000);
+            assertThat(metric(context, "firn_workers_free")).isEqualTo(1023);
+            assertThat(metric(context, "firn_lease_time_left_seconds")).isStrictlyBetween(0.0, 2.1);
+
+            proxy.set(FaultProxy.Mode.DROP);
+            await().until(() -> get(context, "/actuator/health/readiness").statusCode() == 503);
+            assertThat(get(context, "/actuator/health/firn").body())
+                    .contains("DOWN", "The lease database is unavailable");
+            assertThat(get(context, "/actuator/health/liveness").statusCode()).isEqualTo(200);
+            assertThat(get(context, "/actuator/firn").body()).contains("\"reason\"", "\"error\"");
+            HttpResponse<String> refused = get(context, "/v1/ids");
+            assertThat(refused.statusCode()).isEqualTo(503);
+            assertThat(refused.headers().firstValue("Retry-After")).hasValue("1");
+            assertThat(refused.body()).contains("LeaseUnavailableException").doesNotContain("127.0.0.1");
+            assertThat(metric(context, "firn_refusals_total{cause=\"lease_unavailable\"}"))
+                    .isOne();
+            assertThat(metric(context, "firn_refusing")).isOne();
+            assertThat(metric(context, "firn_lease_renewal_failures_total")).isPositive();
+
+            proxy.set(FaultProxy.Mode.PASS);
+            await().until(() -> get(context, "/actuator/health/readiness").statusCode() == 200);
+            assertThat(Apps.save(context)).isPositive();
+        }
+    }
+
+    @Test
+    void theEndpointShowsTheFleetAndDecodesAndNothingShowsASecret() throws IOException {
+        TestDatabase role = apps.database.asNewRole();
+        apps.database.execute("GRANT CREATE ON DATABASE " + role.name() + " TO " + role.user());
+        ApplicationContext context = service(
+                List.of(Shop.class),
+                "firn.worker-range=0-0",
+                "firn.datasource.url=" + role.url(),
+                "firn.datasource.username=" + role.user(),
+                "firn.datasource.password=" + role.password(),
+                "firn.http.token=token-secret",
+                "firn.public-id.key=" + KEY,
+                "management.endpoint.env.show-values=always",
+                "management.endpoint.configprops.show-values=always");
+        apps.database.execute(
+                "INSERT INTO firn_ids.worker_leases VALUES (1, 'crashed', now(), 1, 60000), (2, NULL, NULL, 1, 0), (3, NULL, NULL, 0, 0)");
+
+        DocumentContext report = JsonPath.parse(get(context, "/actuator/firn").body());
+        assertThat(report.<List<String>>read("$.fleet.leases[*].state")).containsExactly("held", "quarantined", "free");
+        assertThat(report.<Integer>read("$.fleet.free")).isEqualTo(2);
+        assertThat(report.<String>read("$.node.holder")).isEqualTo(report.read("$.fleet.leases[0].holder"));
+        assertThat(get(context, "/actuator/firn/419565569").body())
+                .isEqualTo(
+                        "{\"timestamp\":\"2024-01-01T00:00:00.100Z\",\"datacenterId\":0,\"workerId\":33,\"sequence\":1}");
+        assertThat(get(context, "/actuator/firn/abc").statusCode()).isEqualTo(400);
+        assertThat(Apps.post(context, "/actuator/firn", "{}").statusCode()).isEqualTo(405);
+        for (String endpoint : List.of(
+                "configprops/firn",
+                "env/firn.datasource.password",
+                "env/firn.http.token",
+                "env/firn.public-id.key",
+                "firn",
+                "health")) {
+            assertThat(get(context, "/actuator/" + endpoint).body())
+                    .contains("firn".equals(endpoint) ? "node" : "firn")
+                    .doesNotContain("role-secret", "token-secret", KEY);
+        }
+
+        Set<String> exported = metricNames(get(context, "/actuator/prometheus").body());
+        assertThat(metricNames(Files.readString(Path.of("../docs/prometheus/alerts.yml"))))
+                .isNotEmpty()
+                .isSubsetOf(exported);
+        assertThat(metricNames(Files.readString(Path.of("../docs/operations.md"))))
+                .containsAll(exported);
+    }
+
+    private static Set<String> metricNames(String text) {
+        return Pattern.compile("\\bfirn_(?!test_)[a-z_]+_[a-z]+|firn_ref[a-z]+\\b")
+                .matcher(text)
+                .results()
+                .map(MatchResult::group)
+                .collect(toSet());
+    }
+
+    static class Own {
+        @Bean
+        MeterBinder firnMetrics() {
+            return registry -> {};
+        }
+
+        @Bean
+        String firnHealthIndicator() {
+            return "mine";
+        }
+
+        @Bean
+        String firnEndpoint() {
+            return "mine";
+        }
+
+        @Bean
+        String firnIdRoutes() {
+            return "mine";
+        }
+
+        @Bean
+        PublicIds myPublicIds() {
+            return PublicIds.of(new byte[16]);
+        }
+    }
+
+    @Test
+    void everyBeanBacksOffForTheApplicationsOwn() {
+        ApplicationContext context = apps.start(
+                List.of(Shop.class, Own.class),
+                "management.endpoints.web.exposure.include=*",
+                "spring.main.web-application-type=servlet",
+                "firn.http.enabled=true",
+                "firn.public-id.key=" + KEY);
+
+        assertThat(get(context, "/actuator/prometheus").body()).doesNotContain("firn_ids");
+        assertThat(Stream.of("/actuator/firn", "/actuator/health/firn", "/v1/ids")
+                        .map(path -> get(context, path).statusCode()))
+                .containsOnly(404);
+        assertThat(context.getBeanNamesForType(PublicIds.class)).containsExactly("myPublicIds");
+    }
+}
