@@ -29,6 +29,10 @@
     <module>hibernate-generator</module>
     <module>spring-boot-starter</module>
     <module>boot4-tests</module>
+    <module>fault-tests</module>
+    <module>examples</module>
+    <module>manual-tests</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
@@ -50,7 +54,11 @@
     <maven.deploy.skip>${unpublished}</maven.deploy.skip>
     <maven.source.skip>${unpublished}</maven.source.skip>
     <maven.javadoc.skip>${unpublished}</maven.javadoc.skip>
+    <!-- False where there is a module-info.java. -->
+    <javadoc.classpath>true</javadoc.classpath>
 
+    <maven.test.redirectTestOutputToFile>true</maven.test.redirectTestOutputToFile>
+    <lint>all</lint>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.* -Xep:InlineMeSuggester:OFF -Xep:StringSplitter:OFF -XepOpt:NullAway:OnlyNullMarked=true</errorprone>
   </properties>
 
@@ -153,7 +161,6 @@
           <version>3.6.1</version>
           <configuration>
             <useModulePath>false</useModulePath>
-            <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           </configuration>
         </plugin>
@@ -172,6 +179,20 @@
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.11.0</version>
+          <executions>
+            <execution>
+              <!-- For scripts/launch. -->
+              <id>classpath</id>
+              <phase>package</phase>
+              <goals>
+                <goal>build-classpath</goal>
+              </goals>
+              <configuration>
+                <includeScope>runtime</includeScope>
+                <outputFile>${project.build.directory}/classpath</outputFile>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <groupId>org.codehaus.mojo</groupId>
@@ -216,6 +237,7 @@
             <java>
               <includes>
                 <include>src/**/*.java</include>
+                <include>.ci/**/*.java</include>
               </includes>
               <palantirJavaFormat>
                 <version>2.103.0</version>
@@ -305,7 +327,7 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
               <compilerArgs>
-                <arg>-Xlint:all,-exports,-processing,-serial,-classfile,-try,-path,-options</arg>
+                <arg>-Xlint:${lint},-exports,-processing,-serial,-classfile,-try,-path,-options</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
               </compilerArgs>
@@ -348,7 +370,11 @@
               <doclint>all,-missing</doclint>
               <quiet>true</quiet>
               <notimestamp>true</notimestamp>
-              <legacyMode>true</legacyMode>
+              <legacyMode>${javadoc.classpath}</legacyMode>
+              <!-- Javadoc 17 crashes on its reference to a record in an excluded package. -->
+              <sourceFileExcludes>
+                <exclude>**/FirnAutoConfiguration.java</exclude>
+              </sourceFileExcludes>
               <excludePackageNames>dev.firn.store:dev.firn.postgres:dev.firn.integration:dev.firn.hibernate.*:dev.firn.spring.*</excludePackageNames>
             </configuration>
             <executions>

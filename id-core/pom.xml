@@ -14,6 +14,7 @@
 
   <properties>
     <unpublished>false</unpublished>
+    <javadoc.classpath>false</javadoc.classpath>
   </properties>
 
   <dependencies>

@@ -34,10 +34,14 @@ final class Cursor {
 
     private final int tickShift;
     private final int sequenceBits;
+    private final long slotsPerWorker;
     private final long slotMask;
     private final long lastSlot;
     /** By worker index, what to add to a position to make it an ID. */
     private final long[] offsets;
+
+    /** Spares the usual call a look into the array. */
+    private final long firstOffset;
 
     private final long lastTickOfLayout;
     private final long floorTick;
@@ -59,14 +63,16 @@ final class Cursor {
     Cursor(IdLayout layout, List<Integer> rowKeys, long lowestTick, long inheritedTick) {
         tickShift = layout.timestampShift();
         sequenceBits = layout.sequenceBits();
+        slotsPerWorker = 1L << sequenceBits;
         slotMask = (1L << tickShift) - 1;
         lastSlot = ((long) rowKeys.size() << sequenceBits) - 1;
         offsets = new long[rowKeys.size()];
         Arrays.setAll(offsets, index -> (long) (rowKeys.get(index) - index) << sequenceBits);
+        firstOffset = offsets[0];
         lastTickOfLayout = new Ticks(layout).last();
         this.inheritedTick = inheritedTick;
         floorTick = Math.min(Math.max(lowestTick, inheritedTick + 1), lastTickOfLayout + 1);
-        boolean firstIdWouldBeZero = floorTick == 0 && offsets[0] == 0;
+        boolean firstIdWouldBeZero = floorTick == 0 && firstOffset == 0;
         start = firstIdWouldBeZero ? 0 : (floorTick - 1) << tickShift | lastSlot;
         position = start;
     }
@@ -104,14 +110,15 @@ final class Cursor {
     }
 
     long idAt(long position) {
-        return position + offsets[(int) ((position & slotMask) >>> sequenceBits)];
+        long slot = position & slotMask;
+        return position + (slot < slotsPerWorker ? firstOffset : offsets[(int) (slot >>> sequenceBits)]);
     }
 
     /** Writes the IDs of {@code count} positions of one tick. */
     void fill(long[] ids, int from, int count, long first) {
         for (int done = 0; done < count; ) {
             long id = idAt(first + done);
-            long leftOnWorker = (1L << sequenceBits) - (id & ((1L << sequenceBits) - 1));
+            long leftOnWorker = slotsPerWorker - (id & (slotsPerWorker - 1));
             int end = from + done + (int) Math.min(count - done, leftOnWorker);
             for (int i = from + done; i < end; i++) {
                 ids[i] = id++;

@@ -196,7 +196,7 @@ public final class Firn {
                     "firn.schema",
                     "'" + schema + "'",
                     "Use up to 63 lower-case letters, digits and underscores, starting with neither a digit nor pg_.");
-            Time time = new HostTime(clock);
+            HostTime time = new HostTime(clock);
             LeaseStore store = new PostgresLeaseStore(
                     dataSource, settings.terms(), new Migrations(schema, migrate, migrator), time::wallMillis);
             return ThreadedGenerator.start(settings, store, time, cachedClock);

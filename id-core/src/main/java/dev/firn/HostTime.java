@@ -2,9 +2,15 @@ package dev.firn;
 
 import java.time.Clock;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongSupplier;
 
 /** The real host's time, with the wall clock that the user chose. */
 record HostTime(Clock clock) implements Time {
+    /** Returns the wall clock with as few loads as possible before the reading, for the hot path. */
+    LongSupplier wallClock() {
+        return clock.equals(Clock.systemUTC()) ? System::currentTimeMillis : clock::millis;
+    }
+
     @Override
     public long wallMillis() {
         return clock.millis();

@@ -34,7 +34,7 @@ final class ThreadedGenerator implements LeasedIdGenerator {
     private final Thread thread = new Thread(null, this::run, "firn-lease", 0, false);
     private final CompletableFuture<Optional<Refusal>> started = new CompletableFuture<>();
 
-    private ThreadedGenerator(LeaseSettings settings, LeaseStore store, Time time, boolean cacheClock) {
+    private ThreadedGenerator(LeaseSettings settings, LeaseStore store, HostTime time, boolean cacheClock) {
         this.settings = settings;
         this.store = store;
         this.time = time;
@@ -44,7 +44,7 @@ final class ThreadedGenerator implements LeasedIdGenerator {
                 store,
                 new Host(
                         time,
-                        cachedClock == null ? time::wallMillis : cachedClock,
+                        cachedClock == null ? time.wallClock() : cachedClock,
                         new Holders(),
                         () -> ThreadLocalRandom.current().nextDouble(),
                         () -> LockSupport.unpark(thread),
@@ -53,7 +53,7 @@ final class ThreadedGenerator implements LeasedIdGenerator {
         thread.setDaemon(true);
     }
 
-    static LeasedIdGenerator start(LeaseSettings settings, LeaseStore store, Time time, boolean cacheClock) {
+    static LeasedIdGenerator start(LeaseSettings settings, LeaseStore store, HostTime time, boolean cacheClock) {
         ThreadedGenerator generator = new ThreadedGenerator(settings, store, time, cacheClock);
         generator.thread.start();
         Optional<Refusal> refusal = generator.awaitStart();
