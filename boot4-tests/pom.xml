@@ -14,7 +14,20 @@
 
   <properties>
     <boot.version>${boot4.version}</boot.version>
+    <!-- It warns where there are no main classes. -->
+    <maven.compiler.useIncrementalCompilation>false</maven.compiler.useIncrementalCompilation>
   </properties>
+
+  <!-- Liquibase 5 is not open source. -->
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>org.liquibase</groupId>
+        <artifactId>liquibase-core</artifactId>
+        <version>4.33.0</version>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
 
   <dependencies>
     <dependency>

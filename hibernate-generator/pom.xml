@@ -14,6 +14,8 @@
 
   <properties>
     <unpublished>false</unpublished>
+    <!-- The placeholder package needs a deprecated annotation, and a package cannot suppress a warning. -->
+    <lint>all,-deprecation</lint>
   </properties>
 
   <dependencies>

@@ -177,7 +177,10 @@ class JsonTest {
         ApplicationContext keyless = apps.start(List.of(Shop.class, Routes.class), WEB);
 
         assertThat(List.of(
-                        Apps.get(keyless, "/shown"), Apps.get(keyless, "/path/" + TEXT), Apps.get(context, "/wrong")))
+                        Apps.get(keyless, "/shown"),
+                        Apps.post(keyless, "/bean", "{\"id\":419565568}"),
+                        Apps.get(keyless, "/path/" + TEXT),
+                        Apps.get(context, "/wrong")))
                 .allSatisfy(reply -> assertThat(reply.statusCode()).isEqualTo(500))
                 .noneMatch(reply -> reply.body().contains("419565568"));
         assertThat(Apps.analysisOf(catchThrowable(() -> apps.shop("firn.public-id.key=hunter2"))))

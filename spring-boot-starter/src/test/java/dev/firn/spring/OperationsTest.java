@@ -70,8 +70,9 @@ class OperationsTest {
 
             proxy.set(FaultProxy.Mode.DROP);
             await().until(() -> get(context, "/actuator/health/readiness").statusCode() == 503);
-            assertThat(get(context, "/actuator/health/firn").body())
-                    .contains("DOWN", "The lease database is unavailable");
+            await().untilAsserted(() -> assertThat(
+                            get(context, "/actuator/health/firn").body())
+                    .contains("DOWN", "The lease database is unavailable"));
             assertThat(get(context, "/actuator/health/liveness").statusCode()).isEqualTo(200);
             assertThat(get(context, "/actuator/firn").body()).contains("\"reason\"", "\"error\"");
             HttpResponse<String> refused = get(context, "/v1/ids");
@@ -123,7 +124,7 @@ class OperationsTest {
                 "firn",
                 "health")) {
             assertThat(get(context, "/actuator/" + endpoint).body())
-                    .contains("firn".equals(endpoint) ? "node" : "firn")
+                    .containsAnyOf("******", "\"holder\"")
                     .doesNotContain("role-secret", "token-secret", KEY);
         }
 

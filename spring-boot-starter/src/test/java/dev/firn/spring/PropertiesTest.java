@@ -18,10 +18,10 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -30,8 +30,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
-import org.springframework.boot.test.system.CapturedOutput;
-import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.env.StandardEnvironment;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
@@ -114,8 +112,10 @@ class PropertiesTest {
     }
 
     @Test
-    @ExtendWith(OutputCaptureExtension.class)
-    void environmentVariablesAreReadAndCheckedButKubernetesOwnAreOnlyLogged(CapturedOutput output) {
+    void environmentVariablesAreReadAndCheckedButKubernetesOwnAreOnlyLogged() {
+        java.util.logging.Logger log = java.util.logging.Logger.getLogger("dev.firn");
+        List<String> logged = new CopyOnWriteArrayList<>();
+        log.setFilter(line -> logged.add(line.getMessage()));
         withVariables(Map.of(
                         "FIRN_DATACENTER_BITS",
                         "2",
@@ -127,7 +127,8 @@ class PropertiesTest {
                         "x"))
                 .run(context -> assertThat(context.getBean(IdGenerator.class).layout())
                         .isEqualTo(IdLayout.DEFAULT.withBits(45, 2, 4, 12)));
-        assertThat(output).contains("firn.service.host is not a setting of Firn. It is ignored.");
+        log.setFilter(null);
+        assertThat(logged).contains("firn.service.host is not a setting of Firn. It is ignored.");
 
         withVariables(Map.of("FIRN_DATA_CENTER", "1"))
                 .run(context -> assertThat(Apps.analysisOf(context.getStartupFailure()))

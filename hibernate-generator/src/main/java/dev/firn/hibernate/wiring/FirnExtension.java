@@ -4,6 +4,7 @@ import java.util.Map;
 import org.hibernate.SessionFactory;
 import org.hibernate.SessionFactoryObserver;
 import org.hibernate.boot.Metadata;
+import org.hibernate.boot.MetadataSources;
 import org.hibernate.boot.ResourceStreamLocator;
 import org.hibernate.boot.registry.StandardServiceInitiator;
 import org.hibernate.boot.registry.StandardServiceRegistryBuilder;
@@ -12,14 +13,23 @@ import org.hibernate.boot.spi.AdditionalMappingContributor;
 import org.hibernate.boot.spi.BootstrapContext;
 import org.hibernate.boot.spi.InFlightMetadataCollector;
 import org.hibernate.boot.spi.MetadataBuildingContext;
+import org.hibernate.boot.spi.MetadataSourcesContributor;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.integrator.spi.Integrator;
 import org.hibernate.service.spi.ServiceContributor;
 import org.hibernate.service.spi.ServiceRegistryImplementor;
 import org.hibernate.service.spi.SessionFactoryServiceRegistry;
 
-/** Firn's three hooks into Hibernate, which finds them through {@link ServiceLoader}. */
-public final class FirnExtension implements ServiceContributor, AdditionalMappingContributor, Integrator {
+/** Firn's hooks into Hibernate, which finds them through {@link ServiceLoader}. */
+public final class FirnExtension
+        implements ServiceContributor, MetadataSourcesContributor, AdditionalMappingContributor, Integrator {
+    @Override
+    public void contribute(MetadataSources sources) {
+        if (KeyBridge.isHibernate6()) {
+            sources.addPackage("dev.firn.hibernate.wiring.placeholder");
+        }
+    }
+
     @Override
     public void contribute(StandardServiceRegistryBuilder registry) {
         registry.addInitiator(new StandardServiceInitiator<IdSource>() {

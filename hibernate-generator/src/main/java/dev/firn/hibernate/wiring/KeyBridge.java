@@ -13,9 +13,7 @@ final class KeyBridge {
 
     /** Also undoes Hibernate's view that a key with no {@code @GeneratedValue} says nothing of whether an entity is new. */
     static void install(SimpleValue key, SnowflakeGenerator generator) {
-        Optional<Method> onlyIn7 = Stream.of(SimpleValue.class.getMethods())
-                .filter(method -> method.getName().equals("setNullValueSemantic"))
-                .findAny();
+        Optional<Method> onlyIn7 = nullValueSetterOf7();
         try {
             if (onlyIn7.isPresent()) {
                 GeneratorCreator creator = context -> generator.adopt();
@@ -32,6 +30,16 @@ final class KeyBridge {
                             + ". Use Hibernate 6.6 to 7.4, or a newer Firn.",
                     e);
         }
+    }
+
+    static boolean isHibernate6() {
+        return nullValueSetterOf7().isEmpty();
+    }
+
+    private static Optional<Method> nullValueSetterOf7() {
+        return Stream.of(SimpleValue.class.getMethods())
+                .filter(method -> method.getName().equals("setNullValueSemantic"))
+                .findAny();
     }
 
     /** A class apart, because it links against a type that Hibernate 7 lacks. */

@@ -60,7 +60,9 @@ final class Selection {
         if (Spelling.closest(name, List.of(NAME)).isEmpty()) {
             return false;
         }
-        boolean declared = declares(attribute, name) || metadata.getIdentifierGenerator(name) != null;
+        var global = metadata.getIdentifierGenerator(name);
+        boolean declared = declares(attribute, name)
+                || (global != null && !global.getParameters().containsKey("firn-placeholder"));
         if (name.equals(NAME) && declared) {
             throw attribute.refused(
                     "names the generator \"snowflake\", which the application also declares.",

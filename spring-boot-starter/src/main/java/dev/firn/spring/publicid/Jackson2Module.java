@@ -16,9 +16,16 @@ import dev.firn.PublicIds;
 import dev.firn.spring.PublicId;
 import java.io.IOException;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.function.SingletonSupplier;
 
-/** {@link PublicId} for Jackson 2. */
+/**
+ * {@link PublicId} for Jackson 2.
+ *
+ * <p>A missing key or a wrong type fails only when a value is converted. If finding a serializer failed, Spring MVC would
+ * pass on to a converter without this module, and show the raw ID.
+ */
 final class Jackson2Module extends SimpleModule {
     private final Scopes scopes;
 
@@ -52,7 +59,7 @@ final class Jackson2Module extends SimpleModule {
         });
     }
 
-    private @Nullable Object find(Annotated member, boolean ofContent, Function<PublicIds, Object> handler) {
+    private @Nullable Object find(Annotated member, boolean ofContent, Function<Supplier<PublicIds>, Object> handler) {
         PublicId annotation = member.getAnnotation(PublicId.class);
         if (annotation == null) {
             return null;
@@ -61,36 +68,43 @@ final class Jackson2Module extends SimpleModule {
                 ? setter.getParameterType(0)
                 : member.getType();
         boolean hasContent = type.getContentType() != null && !type.hasRawClass(long[].class);
-        Scopes.requireId((hasContent ? type.getContentType() : type).getRawClass(), member);
-        return hasContent == ofContent ? handler.apply(scopes.of(annotation)) : null;
+        Class<?> held = (hasContent ? type.getContentType() : type).getRawClass();
+        return hasContent != ofContent
+                ? null
+                : handler.apply(SingletonSupplier.of(() -> {
+                    Scopes.requireId(held, member);
+                    return scopes.of(annotation);
+                }));
     }
 
-    private static final class Encoder extends JsonSerializer<Long> {
-        private final PublicIds publicIds;
+    private static final class Encoder extends JsonSerializer<Object> {
+        private final Supplier<PublicIds> publicIds;
 
-        Encoder(PublicIds publicIds) {
+        Encoder(Supplier<PublicIds> publicIds) {
             this.publicIds = publicIds;
         }
 
         @Override
-        public void serialize(Long id, JsonGenerator json, SerializerProvider provider) throws IOException {
-            json.writeString(publicIds.encode(id));
+        public void serialize(Object id, JsonGenerator json, SerializerProvider provider) throws IOException {
+            json.writeString(publicIds.get().encode((Long) id));
         }
     }
 
     private static final class Decoder extends JsonDeserializer<Long> {
-        private final PublicIds publicIds;
+        private final Supplier<PublicIds> publicIds;
 
-        Decoder(PublicIds publicIds) {
+        Decoder(Supplier<PublicIds> publicIds) {
             this.publicIds = publicIds;
         }
 
         @Override
         public Long deserialize(JsonParser json, DeserializationContext context) throws IOException {
             try {
-                return publicIds.decode(json.hasToken(JsonToken.VALUE_STRING) ? json.getText() : "");
+                return publicIds.get().decode(json.hasToken(JsonToken.VALUE_STRING) ? json.getText() : "");
             } catch (IllegalArgumentException e) {
                 throw context.weirdStringException(json.getText(), Long.class, e.getMessage());
+            } catch (IllegalStateException e) {
+                return context.reportBadDefinition(Long.class, e.getMessage());
             }
         }
     }

@@ -33,7 +33,7 @@ public final class PropertyCheck implements BeanFactoryPostProcessor {
                                 && AMBIENT.contains(named.getName());
                 names.stream()
                         .filter(PropertyCheck::isMeantForFirn)
-                        .filter(name -> !isRead(name, source))
+                        .filter(name -> !isRead(name, source) && !isEmptyGroup(name, source))
                         .forEach(name -> Settings.checked(() -> {
                             Spelling.reportUnknown(name.toString(), FirnProperties.NAMES, ambient);
                             return name;
@@ -51,6 +51,16 @@ public final class PropertyCheck implements BeanFactoryPostProcessor {
                 || text.startsWith("frin.")
                 || (uniform.startsWith("firn")
                         && FirnProperties.NAMES.stream().map(Spelling::uniform).anyMatch(uniform::equals));
+    }
+
+    /** YAML yields one where all that stood under {@code http:} is commented out. */
+    private static boolean isEmptyGroup(ConfigurationPropertyName name, ConfigurationPropertySource source) {
+        var property = source.getConfigurationProperty(name);
+        return property != null && property.getValue().toString().isEmpty() && isGroup(name);
+    }
+
+    static boolean isGroup(ConfigurationPropertyName name) {
+        return FirnProperties.NAMES.stream().map(ConfigurationPropertyName::of).anyMatch(name::isAncestorOf);
     }
 
     private static boolean isRead(ConfigurationPropertyName name, ConfigurationPropertySource source) {

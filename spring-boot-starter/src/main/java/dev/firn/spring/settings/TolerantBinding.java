@@ -6,11 +6,14 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.AbstractBindHandler;
 import org.springframework.boot.context.properties.bind.BindContext;
 import org.springframework.boot.context.properties.bind.BindHandler;
+import org.springframework.boot.context.properties.bind.BindResult;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
+import org.springframework.core.convert.ConverterNotFoundException;
 import org.springframework.util.ClassUtils;
 
 /** Binds {@code firn.*} as plain Hibernate reads it: blanks and quotes are dropped, and a duration needs its unit. */
@@ -38,10 +41,25 @@ public final class TolerantBinding extends AbstractBindHandler {
     }
 
     @Override
-    public Object onFailure(ConfigurationPropertyName name, Bindable<?> target, BindContext context, Exception error)
-            throws Exception {
+    public @Nullable Object onFailure(
+            ConfigurationPropertyName name, Bindable<?> target, BindContext context, Exception error) throws Exception {
+        if (PropertyCheck.isGroup(name) && error instanceof ConverterNotFoundException) {
+            // An empty group, which gets its defaults. PropertyCheck has refused any other value for one.
+            return null;
+        }
         Optional<Object> reread = reread(name, target, context);
         return reread.isPresent() ? reread.get() : super.onFailure(name, target, context, error);
+    }
+
+    /** Boot takes an empty value for an absent one. */
+    @Override
+    public void onFinish(
+            ConfigurationPropertyName name, Bindable<?> target, BindContext context, @Nullable Object result)
+            throws Exception {
+        if (result == null) {
+            reread(name, target, context);
+        }
+        super.onFinish(name, target, context, result);
     }
 
     private static Optional<Object> reread(ConfigurationPropertyName name, Bindable<?> target, BindContext context) {
@@ -51,9 +69,9 @@ public final class TolerantBinding extends AbstractBindHandler {
             return Optional.empty();
         }
         // A handler of its own keeps this from being called again.
-        String text = context.getBinder()
-                .bind(name, Bindable.of(String.class), BindHandler.DEFAULT)
-                .orElse("");
-        return Optional.of(Settings.checked(() -> reader.apply(new SettingText(name.toString(), text))));
+        BindResult<String> text = context.getBinder().bind(name, Bindable.of(String.class), BindHandler.DEFAULT);
+        return text.isBound()
+                ? Optional.of(Settings.checked(() -> reader.apply(new SettingText(name.toString(), text.get()))))
+                : Optional.empty();
     }
 }
