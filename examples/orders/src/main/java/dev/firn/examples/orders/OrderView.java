@@ -1,0 +1,7 @@
+package dev.firn.examples.orders;
+
+import dev.firn.spring.PublicId;
+import java.time.Instant;
+import java.util.List;
+
+record OrderView(@PublicId("order") long id, String customer, Instant placedAt, List<Line> items) {}

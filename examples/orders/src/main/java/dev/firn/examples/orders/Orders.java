@@ -1,0 +1,10 @@
+package dev.firn.examples.orders;
+
+import java.util.List;
+import org.springframework.data.domain.Limit;
+import org.springframework.data.jpa.repository.JpaRepository;
+
+interface Orders extends JpaRepository<Order, Long> {
+    /** Keys sort by time, so the primary key's index serves "newest first" at any depth. */
+    List<Order> findByIdLessThanOrderByIdDesc(long before, Limit limit);
+}

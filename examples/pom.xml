@@ -1,0 +1,36 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.firn</groupId>
+    <artifactId>firn-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>firn-examples</artifactId>
+  <packaging>pom</packaging>
+  <name>Firn examples</name>
+  <description>Runnable examples, on Spring Boot 4.</description>
+
+  <properties>
+    <boot.version>${boot4.version}</boot.version>
+  </properties>
+
+  <modules>
+    <module>embedded-database</module>
+    <module>orders</module>
+    <module>demo</module>
+    <module>id-service</module>
+    <module>plain-hibernate</module>
+    <module>key-schemes</module>
+  </modules>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
+</project>
