@@ -19,6 +19,11 @@
 
   <dependencies>
     <dependency>
+      <!-- Spring 7 needs it at run time, where the parent's scope would leave it out. -->
+      <groupId>org.jspecify</groupId>
+      <artifactId>jspecify</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.firn</groupId>
       <artifactId>firn-spring-boot-starter</artifactId>
     </dependency>

@@ -26,6 +26,14 @@
     <module>key-schemes</module>
   </modules>
 
+  <dependencies>
+    <dependency>
+      <!-- Spring 7 needs it at run time, where the parent's scope would leave it out. -->
+      <groupId>org.jspecify</groupId>
+      <artifactId>jspecify</artifactId>
+    </dependency>
+  </dependencies>
+
   <build>
     <plugins>
       <plugin>

@@ -128,7 +128,8 @@ class OperationsTest {
                     .doesNotContain("role-secret", "token-secret", KEY);
         }
 
-        Set<String> exported = metricNames(get(context, "/actuator/prometheus").body());
+        Set<String> exported =
+                metricNames(get(context, "/actuator/prometheus").body().replaceAll("(?m)^#.*", ""));
         assertThat(metricNames(Files.readString(Path.of("../docs/prometheus/alerts.yml"))))
                 .isNotEmpty()
                 .isSubsetOf(exported);
