@@ -17,7 +17,6 @@ final class FirnRuntimeHints implements RuntimeHintsRegistrar {
                         TypeReference.of("dev.firn.hibernate.wiring.FirnExtension"),
                         MemberCategory.INVOKE_PUBLIC_CONSTRUCTORS);
         for (String type : List.of(
-                "dev.firn.hibernate.wiring.placeholder.package-info",
                 "org.hibernate.mapping.SimpleValue",
                 "jakarta.persistence.SequenceGenerator",
                 "jakarta.persistence.TableGenerator")) {
