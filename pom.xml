@@ -425,6 +425,7 @@
                   <exclude>dev.firn.hibernate.wiring</exclude>
                   <exclude>dev.firn.spring.settings</exclude>
                   <exclude>dev.firn.spring.http</exclude>
+                  <exclude>dev.firn.spring.publicid</exclude>
                 </excludes>
               </parameter>
             </configuration>

@@ -7,7 +7,7 @@ import java.util.Optional;
 
 /** A snapshot of a {@link LeasedIdGenerator}. Counts run from its start. */
 public sealed interface GeneratorStatus permits StatusSnapshot {
-    /** The keys of {@link #refusals}. A later release may add some. */
+    /** The keys of {@link #refusalCounts}. A later release may add some. */
     List<String> REFUSAL_CAUSES = Counters.refusalCauses();
 
     /** Returns why a call would be refused now, or nothing if the generator is serving. */
@@ -53,5 +53,5 @@ public sealed interface GeneratorStatus permits StatusSnapshot {
     long leasesLost();
 
     /** Returns the refused calls by cause, such as {@code clock_behind}. Every cause is present. */
-    Map<String, Long> refusals();
+    Map<String, Long> refusalCounts();
 }

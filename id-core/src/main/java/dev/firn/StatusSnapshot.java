@@ -20,5 +20,5 @@ record StatusSnapshot(
         long renewalFailures,
         Duration renewalTime,
         long leasesLost,
-        Map<String, Long> refusals)
+        Map<String, Long> refusalCounts)
         implements GeneratorStatus {}

@@ -62,6 +62,9 @@ class ArchitectureTest {
         noClasses()
                 .that()
                 .doNotBelongToAnyOf(HostTime.class)
+                // It times real connections, below the store's interface where the simulator does not go.
+                .and()
+                .doNotHaveSimpleName("Borrower")
                 .should()
                 .callMethod(System.class, "currentTimeMillis")
                 .orShould()

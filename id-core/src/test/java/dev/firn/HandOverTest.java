@@ -118,7 +118,7 @@ class HandOverTest {
                 .extracting(LeaseRow::holder, LeaseRow::markMillis)
                 .containsExactly(tuple("holder1", millisOf(successors.get(0)) + 30_000));
         assertThat(a.node.status().leasesLost()).isOne();
-        assertThat(a.node.status().refusals()).containsEntry("no_free_worker", 1L);
+        assertThat(a.node.status().refusalCounts()).containsEntry("no_free_worker", 1L);
     }
 
     @Test
@@ -167,7 +167,7 @@ class HandOverTest {
             a.cutOff = false;
         }
         assertThat(a.node.status().renewalFailures()).isPositive();
-        assertThat(a.node.status().refusals().values()).containsOnly(0L);
+        assertThat(a.node.status().refusalCounts().values()).containsOnly(0L);
     }
 
     @Test

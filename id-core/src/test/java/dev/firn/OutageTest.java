@@ -61,7 +61,7 @@ class OutageTest {
             servesFor(ids, ofSeconds(3));
             server.resume();
             await().until(() -> ids.status().leaseTimeLeft().compareTo(ofSeconds(7)) > 0);
-            assertThat(ids.status().refusals().values()).containsOnly(0L);
+            assertThat(ids.status().refusalCounts().values()).containsOnly(0L);
             long before = ids.next();
 
             server.stop();

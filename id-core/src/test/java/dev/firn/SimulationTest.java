@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.firn.store.Defect;
 import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -28,17 +29,17 @@ class SimulationTest {
     void noSeedDuplicatesReordersOrFailsToRecover() {
         long first = Long.getLong("first-seed", 0);
         long seeds = Long.getLong("seeds", 5000);
-        long ids = 0;
-        long grants = 0;
-        for (long seed = first; seed < first + seeds; seed++) {
+        LongAdder ids = new LongAdder();
+        LongAdder grants = new LongAdder();
+        LongStream.range(first, first + seeds).parallel().forEach(seed -> {
             Simulation.Outcome outcome = run(seed, Defect.NONE);
-            ids += outcome.ids();
-            grants += outcome.grants();
-        }
+            ids.add(outcome.ids());
+            grants.add(outcome.grants());
+        });
         System.out.printf(
                 "%,d seeds, %,d grants, %,d IDs: no duplicate, overlap, reordering or late recovery%n",
-                seeds, grants, ids);
-        assertThat(grants).isGreaterThanOrEqualTo(seeds);
+                seeds, grants.sum(), ids.sum());
+        assertThat(grants.sum()).isGreaterThanOrEqualTo(seeds);
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.firn.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -16,6 +17,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
@@ -87,6 +89,25 @@ class ForgottenCommitTest {
             ChildProcess.run(psql.get(), "-X", "--set=ON_ERROR_STOP=1", "--file=" + dump, uri);
             return database;
         });
+    }
+
+    /** Two clusters that were built alike agree in timeline and filenode. */
+    @Test
+    void theStampOfAnotherClusterIsNoticed() {
+        try (PostgresServer twin = PostgresServer.start()) {
+            builder(primary.database(), true).start().close();
+            builder(twin.database(), true).start().close();
+            String[] stamp = primary.database()
+                    .text("SELECT timeline, filenode FROM firn_ids.layout")
+                    .split("\\|");
+            twin.database().execute("UPDATE firn_ids.layout SET timeline = '" + stamp[0] + "', filenode = " + stamp[1]);
+
+            assertThatThrownBy(() -> builder(twin.database(), true)
+                            .startTimeout(Duration.ZERO)
+                            .start()
+                            .close())
+                    .hasMessageContaining("failover guard");
+        }
     }
 
     private void holderAndNewcomerMintAcross(boolean guard, Loss loss) throws Exception {

@@ -68,7 +68,7 @@ class StandbyTest {
                     > System.currentTimeMillis());
             recorder.awaitMore();
             assertThat(ids.status().leasesLost()).isZero();
-            assertThat(ids.status().refusals().values()).containsOnly(0L);
+            assertThat(ids.status().refusalCounts().values()).containsOnly(0L);
         }
     }
 

@@ -67,6 +67,17 @@ class PlainHibernateTest {
     }
 
     @Test
+    void aFactoryWithNoConnectionsIsBuiltWithoutALease() {
+        factories.settings.clear();
+        factories
+                .with("hibernate.dialect", "org.hibernate.dialect.PostgreSQLDialect")
+                .with("hibernate.boot.allow_jdbc_metadata_access", "false");
+
+        assertThat(factories.build(SavingTest.Plain.class).getMetamodel().getEntities())
+                .hasSize(1);
+    }
+
+    @Test
     void aFactoryWithNoSnowflakeTakesNoLease() {
         factories.build(Other.class);
 

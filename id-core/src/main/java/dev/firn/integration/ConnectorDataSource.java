@@ -44,8 +44,14 @@ public interface ConnectorDataSource extends DataSource {
             }
             return Optional.empty();
         }
+        String text = new SettingText("firn.datasource.url", url).text();
+        // The driver would quote these shapes, password and all, in its log and its errors.
+        if (!text.matches("jdbc:[^/?@]+(//[^/?@]*/[^/?@]*)?(\\?.*)?")) {
+            throw new IllegalArgumentException(
+                    "firn.datasource.url is no JDBC URL of PostgreSQL (it is not shown, as it may hold a password). Use jdbc:postgresql://host:port/database, with firn.datasource.username and firn.datasource.password.");
+        }
         return Optional.of(direct(
-                new SettingText("firn.datasource.url", url).text(),
+                text,
                 username == null ? null : new SettingText("firn.datasource.username", username).text(),
                 password,
                 new Properties()));
@@ -64,9 +70,10 @@ public interface ConnectorDataSource extends DataSource {
     @Override
     default void setLogWriter(PrintWriter out) {}
 
+    /** A Hikari pool that shuts down waits this many seconds for its connecting thread, and warns if that is too few. */
     @Override
     default int getLoginTimeout() {
-        return 0;
+        return 1;
     }
 
     /** Ignored: through {@link DriverManager} it would change the timeout of every pool in the process. */

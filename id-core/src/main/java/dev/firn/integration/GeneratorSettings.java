@@ -105,6 +105,10 @@ public record GeneratorSettings(Map<String, String> values) {
         return builder.build();
     }
 
+    public boolean hasFixedWorker() {
+        return read("unsafe-fixed-worker").isPresent();
+    }
+
     public String schema() {
         return read("schema").map(SettingText::text).orElse(Migrations.DEFAULT_SCHEMA);
     }

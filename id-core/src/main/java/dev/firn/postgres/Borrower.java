@@ -15,26 +15,40 @@ import javax.sql.DataSource;
  * Borrows connections within a time limit, which a {@link DataSource} need not have.
  *
  * <p>Each request runs on a thread of its own. One that outlasts the limit stays pending, so a merely slow database
- * serves the next attempt, and a request that hangs for good does not stop a new one.
+ * serves the next attempt, and a request that hangs for good does not stop a new one. The limit follows the time that
+ * the last connection took, since an acquisition needs several in a row.
  */
 final class Borrower implements AutoCloseable {
-    private static final long PATIENCE_MILLIS = 1_500;
+
     private static final int MOST_PENDING = 8;
 
     private final DataSource dataSource;
     private final List<CompletableFuture<Connection>> pending = new ArrayList<>();
 
-    Borrower(DataSource dataSource) {
+    private final long leastPatienceMillis;
+    private volatile long patienceMillis;
+    private long lastRequestNanos;
+
+    Borrower(DataSource dataSource, long leastPatienceMillis) {
         this.dataSource = dataSource;
+        this.leastPatienceMillis = leastPatienceMillis;
+        patienceMillis = leastPatienceMillis;
     }
 
     synchronized Connection borrow() throws SQLException {
-        if (pending.size() < MOST_PENDING && pending.stream().noneMatch(CompletableFuture::isDone)) {
-            pending.add(request());
+        if (pending.stream().noneMatch(CompletableFuture::isDone)) {
+            if (pending.size() == MOST_PENDING && millisSince(lastRequestNanos) > longestPatienceMillis()) {
+                abandon(pending.remove(0));
+            }
+            if (pending.size() < MOST_PENDING) {
+                lastRequestNanos = System.nanoTime();
+                pending.add(request());
+            }
         }
+        long limitMillis = patienceMillis;
         CompletableFuture.anyOf(pending.toArray(CompletableFuture<?>[]::new))
                 .handle((connection, failure) -> true)
-                .completeOnTimeout(false, PATIENCE_MILLIS, MILLISECONDS)
+                .completeOnTimeout(false, limitMillis, MILLISECONDS)
                 .join();
         Throwable failure = null;
         for (var requests = pending.iterator(); requests.hasNext(); ) {
@@ -54,7 +68,7 @@ final class Borrower implements AutoCloseable {
             throw e;
         }
         throw failure == null
-                ? new SQLTimeoutException("No connection within " + PATIENCE_MILLIS + " ms", "08001")
+                ? new SQLTimeoutException("No connection within " + limitMillis + " ms", "08001")
                 : new SQLException(failure.getMessage(), failure);
     }
 
@@ -68,7 +82,10 @@ final class Borrower implements AutoCloseable {
 
     private void fulfil(CompletableFuture<Connection> request) {
         try {
+            long startNanos = System.nanoTime();
             Connection connection = dataSource.getConnection();
+            patienceMillis =
+                    Math.min(Math.max(leastPatienceMillis, 2 * millisSince(startNanos)), longestPatienceMillis());
             if (!request.complete(connection)) {
                 giveBack(connection);
             }
@@ -88,11 +105,21 @@ final class Borrower implements AutoCloseable {
     /** Gives up the pending requests. Their connections are returned as they arrive. */
     @Override
     public synchronized void close() {
-        for (CompletableFuture<Connection> request : pending) {
-            if (!request.cancel(false) && !request.isCompletedExceptionally()) {
-                giveBack(request.join());
-            }
-        }
+        pending.forEach(Borrower::abandon);
         pending.clear();
+    }
+
+    private static void abandon(CompletableFuture<Connection> request) {
+        if (!request.cancel(false) && !request.isCompletedExceptionally()) {
+            giveBack(request.join());
+        }
+    }
+
+    private long longestPatienceMillis() {
+        return 8 * leastPatienceMillis;
+    }
+
+    private static long millisSince(long nanos) {
+        return (System.nanoTime() - nanos) / 1_000_000;
     }
 }

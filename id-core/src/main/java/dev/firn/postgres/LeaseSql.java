@@ -23,7 +23,9 @@ final class LeaseSql {
     /** The migration files take this lock too, so that they also exclude each other under Flyway. */
     static final String LOCK_MIGRATIONS = "SELECT pg_advisory_xact_lock(1718186606)";
 
-    static final String TIMELINE = "left(pg_walfile_name(pg_current_wal_lsn()), 8)";
+    /** With the cluster's identity, because clusters that are built alike have the same timeline and filenodes. */
+    static final String TIMELINE =
+            "((pg_control_system()).system_identifier || '/' || left(pg_walfile_name(pg_current_wal_lsn()), 8))";
 
     private static final String NOW_MS = "floor(extract(epoch FROM clock_timestamp()) * 1000)::bigint";
     private static final String EXPIRES_MS = "floor(extract(epoch FROM expires_at) * 1000)::bigint";
@@ -191,6 +193,7 @@ final class LeaseSql {
                 SELECT worker_id, last_seen_ms, bound.ms
                 FROM {leases} AS lease, (SELECT CASE WHEN {guard} THEN not_before_ms ELSE 0 END AS ms FROM {layout}) AS bound
                 WHERE {inRange} AND {free} AND greatest(last_seen_ms, bound.ms) < {local} + {maxWait}
+                  AND bound.ms < {nowMs}
                 ORDER BY last_seen_ms >= {local}, random()
                 LIMIT {workers}
                 FOR UPDATE OF lease SKIP LOCKED

@@ -84,7 +84,10 @@ public final class PostgresLeaseStore implements LeaseStore {
         return transactions.run(transaction -> {
             LeaseSql sql = sql(transaction);
             LayoutRow layout = requireLayout(transaction);
-            if (layout.notBeforeMillis() >= reservation.localMillis() + terms.maxWaitMillis()) {
+            if (layout.notBeforeMillis()
+                    >= Math.min(
+                            reservation.localMillis() + terms.maxWaitMillis(),
+                            transaction.clock().databaseMillis())) {
                 return new Acquisition.Guarded(layout.notBeforeMillis());
             }
             record Free(Mark mark, long notBeforeMillis) {}
@@ -121,10 +124,10 @@ public final class PostgresLeaseStore implements LeaseStore {
             if (layout == null || !layout.layout().equals(terms.layout())) {
                 return Optional.empty();
             }
-            // A lease survives a change of history only if the forgotten part cannot have handed its worker on.
+
             boolean inDoubt = terms.failoverGuard() && layout.history() != history;
             long expiresAfterMillis = inDoubt
-                    ? layout.history() / 1000 + Terms.GUARD_MARGIN_MILLIS - layout.shortestQuarantineMillis()
+                    ? Terms.survivesIfExpiringAfter(layout.history() / 1000, layout.shortestQuarantineMillis())
                     : 0;
             long ceilingMillis = reservation.ceilingMillis(transaction.clock().databaseMillis());
             int renewed =

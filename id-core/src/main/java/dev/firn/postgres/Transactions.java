@@ -33,7 +33,7 @@ final class Transactions implements AutoCloseable {
     private final int patienceMillis;
 
     Transactions(DataSource dataSource, Failures failures, LongSupplier localMillis, long leaseMillis) {
-        this.borrower = new Borrower(dataSource);
+        this.borrower = new Borrower(dataSource, FIRST_REPLY_MILLIS);
         this.failures = failures;
         this.localMillis = localMillis;
         this.patienceMillis = (int) Math.min(Math.max(leaseMillis / 6, 500), 5_000);

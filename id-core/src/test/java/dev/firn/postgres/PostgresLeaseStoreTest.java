@@ -32,6 +32,7 @@ class PostgresLeaseStoreTest extends LeaseStoreContract {
     protected void age(long millis) {
         database.execute(
                 "UPDATE firn_ids.worker_leases SET expires_at = expires_at - " + millis + " * interval '1 ms'");
+        database.execute("UPDATE firn_ids.layout SET not_before_ms = greatest(0, not_before_ms - " + millis + ")");
     }
 
     @Override

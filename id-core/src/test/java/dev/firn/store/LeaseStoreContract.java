@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What every store does. The simulation means something only because its store passes this too. */
@@ -25,7 +26,7 @@ public abstract class LeaseStoreContract {
 
     protected abstract long now();
 
-    /** Brings every expiry nearer, as if that much time had passed on the database's clock alone. */
+    /** Brings every expiry and the guard's end nearer, as if that much time had passed on the database's clock alone. */
     protected abstract void age(long millis);
 
     /** Changes the stamp of the database's history, and keeps the rows. */
@@ -206,15 +207,24 @@ public abstract class LeaseStoreContract {
         assertThat(notBefore).isBetween(before + 184_000, now() + 184_000);
         assertThat(survivor.renew("a", WORKER_0, 0, at(now())).orElseThrow().history())
                 .isNotZero();
-        assertThat(((Granted) acquire(newcomer, "b", notBefore - 1999)).notBeforeMillis())
-                .isEqualTo(notBefore);
+        assertThat(acquire(newcomer, "b", notBefore + 1))
+                .as("by the host's clock alone")
+                .isInstanceOf(Guarded.class);
+        age(184_001);
+        assertThat(acquire(newcomer, "b", before - 2001))
+                .as("by the database's clock alone")
+                .isInstanceOf(Guarded.class);
+        assertThat(grant(newcomer, "b").notBeforeMillis()).isBetween(before - 1, now());
     }
 
-    @Test
-    void aSurvivorThatMayHaveBeenReplacedInTheForgottenHistoryIsLost() throws StoreException {
-        LeaseStore store = oneWorker();
+    /** The forgotten part may hold a TRUNCATE, after which no quarantine kept the worker for its holder. */
+    @ParameterizedTest
+    @CsvSource({"60000, 30001", "0, 26001"})
+    void aSurvivorThatMayHaveBeenReplacedInTheForgottenHistoryIsLost(long quarantine, long silence)
+            throws StoreException {
+        LeaseStore store = registered(new Terms(LAYOUT, 0, 0, 1, LEASE, quarantine, 2000, true));
         grant(store, "a");
-        age(LEASE + QUARANTINE - 3900);
+        age(silence);
         failOver();
 
         assertThat(store.renew("a", WORKER_0, 0, at(now()))).isEmpty();

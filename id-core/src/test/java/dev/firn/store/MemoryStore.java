@@ -56,7 +56,7 @@ public final class MemoryStore implements LeaseStore {
         requireLayout();
         long notBefore = terms.failoverGuard() ? table.layout.notBeforeMillis : 0;
         long limit = reservation.localMillis() + terms.maxWaitMillis();
-        if (notBefore >= limit) {
+        if (notBefore >= Math.min(limit, now())) {
             return new Acquisition.Guarded(notBefore);
         }
         List<Mark> free = new ArrayList<>();
@@ -87,7 +87,7 @@ public final class MemoryStore implements LeaseStore {
         updateGuard();
         boolean inDoubt = terms.failoverGuard() && layout.history != history && defect != Defect.SURVIVOR_ALWAYS_RENEWS;
         long expiresAfter =
-                inDoubt ? layout.restampedMillis + Terms.GUARD_MARGIN_MILLIS - layout.shortestQuarantineMillis : 0;
+                inDoubt ? Terms.survivesIfExpiringAfter(layout.restampedMillis, layout.shortestQuarantineMillis) : 0;
         int renewed = 0;
         for (int key : rowKeys) {
             Row row = table.rows.get(key);

@@ -17,6 +17,7 @@ class MemoryStoreTest extends LeaseStoreContract {
 
     @Override
     protected void age(long millis) {
+        table.layout.notBeforeMillis = Math.max(0, table.layout.notBeforeMillis - millis);
         table.rows.replaceAll((key, row) -> new MemoryTable.Row(
                 row.holder(), row.expiresMillis() - millis, row.quarantineMillis(), row.markMillis()));
     }

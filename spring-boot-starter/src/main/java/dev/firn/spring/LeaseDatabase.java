@@ -1,11 +1,14 @@
 package dev.firn.spring;
 
 import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.util.Credentials;
 import dev.firn.integration.ConnectorDataSource;
 import dev.firn.spring.settings.FirnProperties;
+import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Objects;
 import java.util.Optional;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +17,7 @@ import org.springframework.boot.jdbc.EmbeddedDatabaseConnection;
 import org.springframework.context.ApplicationContext;
 import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
 import org.springframework.util.ClassUtils;
+import org.springframework.util.ReflectionUtils;
 
 /** Finds the database that holds the leases, and a way to connect to it that needs none of the application's connections. */
 final class LeaseDatabase {
@@ -77,15 +81,29 @@ final class LeaseDatabase {
             return pool;
         }
         return (ConnectorDataSource) () -> {
-            String user = pool.getUsername();
+            Credentials credentials = credentialsOf(pool);
+            String user = credentials.getUsername();
             DataSource inner = pool.getDataSource();
             Connection connection = inner == null
                     ? ConnectorDataSource.direct(
-                                    pool.getJdbcUrl(), user, pool.getPassword(), pool.getDataSourceProperties())
+                                    pool.getJdbcUrl(), user, credentials.getPassword(), pool.getDataSourceProperties())
                             .getConnection()
-                    : user == null ? inner.getConnection() : inner.getConnection(user, pool.getPassword());
+                    : user == null ? inner.getConnection() : inner.getConnection(user, credentials.getPassword());
             return initialised(connection, pool.getConnectionInitSql());
         };
+    }
+
+    /** Asks in Hikari's own order. Only Hikari 7 has a provider. */
+    private static Credentials credentialsOf(HikariDataSource pool) {
+        Method getter = ReflectionUtils.findMethod(HikariDataSource.class, "getCredentialsProvider");
+        Object provider = getter == null ? null : ReflectionUtils.invokeMethod(getter, pool);
+        if (getter != null && provider != null) {
+            return (Credentials) Objects.requireNonNull(ReflectionUtils.invokeMethod(
+                    ClassUtils.getMethod(getter.getReturnType(), "getCredentials"), provider));
+        }
+        return Boolean.getBoolean("com.zaxxer.hikari.legacy.supportUserPassDataSourceOverride")
+                ? Credentials.of(pool.getUsername(), pool.getPassword())
+                : pool.getCredentials();
     }
 
     /** The statement may be what gives the role its rights, as {@code SET ROLE} does. */

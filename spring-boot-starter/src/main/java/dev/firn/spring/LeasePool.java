@@ -19,6 +19,7 @@ final class LeasePool implements ConnectorDataSource, AutoCloseable {
     private final DataSource direct;
     private final AtomicReference<@Nullable HikariPool> pool = new AtomicReference<>();
     private volatile boolean reachable;
+    private volatile long connectMillis;
 
     LeasePool(DataSource direct) {
         this.direct = direct;
@@ -27,7 +28,9 @@ final class LeasePool implements ConnectorDataSource, AutoCloseable {
     @Override
     public Connection getConnection() throws SQLException {
         if (!reachable) {
+            long startNanos = System.nanoTime();
             Connection connection = direct.getConnection();
+            connectMillis = (System.nanoTime() - startNanos) / 1_000_000;
             reachable = true;
             return connection;
         }
@@ -49,7 +52,7 @@ final class LeasePool implements ConnectorDataSource, AutoCloseable {
             config.setMaximumPoolSize(2);
             config.setMinimumIdle(0);
             config.setIdleTimeout(60_000);
-            config.setConnectionTimeout(1_500);
+            config.setConnectionTimeout(Math.max(1_500, 2 * connectMillis));
             config.setValidationTimeout(1_000);
             config.setInitializationFailTimeout(-1);
             config.validate();

@@ -10,6 +10,7 @@ import dev.firn.apps.shop.Shop;
 import dev.firn.testdb.Programs;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -43,6 +44,25 @@ class JsonTest {
             long cents) {}
 
     record Wrong(@PublicId String id) {}
+
+    record Counts(@PublicId Map<Long, Long> byId) {}
+
+    @RestController
+    static class AnnotatedResult {
+        @GetMapping("/result")
+        @PublicId
+        long result() {
+            return 1;
+        }
+    }
+
+    @RestController
+    static class AnnotatedText {
+        @GetMapping("/text/{id}")
+        String text(@PathVariable @PublicId String id) {
+            return id;
+        }
+    }
 
     public static class Form {
         @PublicId("order")
@@ -97,6 +117,11 @@ class JsonTest {
         @GetMapping("/shown")
         Order shown() {
             return new Order(419565568, List.of(), null, 0);
+        }
+
+        @GetMapping("/counts")
+        Counts counts() {
+            return new Counts(Map.of(419565568L, 2L));
         }
 
         @GetMapping("/wrong")
@@ -173,6 +198,23 @@ class JsonTest {
     }
 
     @Test
+    void askingForAnotherFormatShowsNoRawId() {
+        assertThat(Apps.get(context, "/wrong-format", "Accept", "application/yaml")
+                        .body())
+                .as("YAML is served")
+                .contains("status: 404");
+        assertThat(Apps.get(context, "/shown", "Accept", "application/yaml").body())
+                .doesNotContain("419565568");
+    }
+
+    @ParameterizedTest
+    @ValueSource(classes = {AnnotatedResult.class, AnnotatedText.class})
+    void anAnnotationThatAHandlerWouldIgnoreStopsTheStart(Class<?> controller) {
+        assertThat(Apps.analysisOf(catchThrowable(() -> apps.start(List.of(Shop.class, controller), WEB))))
+                .contains("@PublicId is on", controller.getSimpleName());
+    }
+
+    @Test
     void aMissingKeyOrAWrongTypeFailsRatherThanShowARawId() {
         ApplicationContext keyless = apps.start(List.of(Shop.class, Routes.class), WEB);
 
@@ -180,7 +222,8 @@ class JsonTest {
                         Apps.get(keyless, "/shown"),
                         Apps.post(keyless, "/bean", "{\"id\":419565568}"),
                         Apps.get(keyless, "/path/" + TEXT),
-                        Apps.get(context, "/wrong")))
+                        Apps.get(context, "/wrong"),
+                        Apps.get(context, "/counts")))
                 .allSatisfy(reply -> assertThat(reply.statusCode()).isEqualTo(500))
                 .noneMatch(reply -> reply.body().contains("419565568"));
         assertThat(Apps.analysisOf(catchThrowable(() -> apps.shop("firn.public-id.key=hunter2"))))

@@ -4,17 +4,24 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.util.Credentials;
 import dev.firn.IdGenerator;
 import dev.firn.LeasedIdGenerator;
+import dev.firn.integration.ConnectorDataSource;
 import dev.firn.testdb.TestDatabase;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.test.context.FilteredClassLoader;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.test.system.CapturedOutput;
@@ -113,6 +120,55 @@ class LeaseDatabaseTest {
         assertThat(DriverManager.getLoginTimeout())
                 .as("the application pool's, left alone")
                 .isEqualTo(30);
+    }
+
+    @Test
+    void credentialsThatThePoolSuppliesForEachConnectionAreUsed() {
+        HikariDataSource pool = new HikariDataSource() {
+            @Override
+            public Credentials getCredentials() {
+                return Credentials.of(apps.database.user(), apps.database.password());
+            }
+        };
+        pool.setJdbcUrl(apps.database.url());
+        pool.setUsername("stale");
+
+        Apps.bare()
+                .withBean(DataSource.class, () -> pool)
+                .run(context ->
+                        assertThat(context.getBean(IdGenerator.class).next()).isPositive());
+    }
+
+    @Test
+    void aDatabaseThatIsSlowToConnectToStillGivesALease() {
+        ConnectorDataSource slow = () -> {
+            new CompletableFuture<>()
+                    .completeOnTimeout(true, 1600, TimeUnit.MILLISECONDS)
+                    .join();
+            return apps.database.dataSource().getConnection();
+        };
+
+        Apps.bare()
+                .withPropertyValues("spring.flyway.enabled=false")
+                .withBean(DataSource.class, () -> slow)
+                .run(context ->
+                        assertThat(context.getBean(IdGenerator.class).next()).isPositive());
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "jdbc:postgresql://app:hunter2@127.0.0.1:1/db",
+                "postgresql://app:hunter2/x@127.0.0.1/db",
+                "jdbc:postgresql://127.0.0.1:1?password=hunter2",
+                "jdbc:postgresql://127.0.0.1:1/db/?password=hunter2"
+            })
+    void aUrlThatTheDriverWouldQuoteIsRefusedUnseen(String url) {
+        Apps.bare().withPropertyValues("firn.datasource.url=" + url).run(context -> {
+            assertThat(Apps.analysisOf(context.getStartupFailure())).contains("firn.datasource.url is no JDBC URL");
+            assertThat(org.assertj.core.util.Throwables.getStackTrace(context.getStartupFailure()))
+                    .doesNotContain("hunter2");
+        });
     }
 
     @Test

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import javax.sql.DataSource;
 import org.hibernate.boot.Metadata;
+import org.hibernate.engine.jdbc.connections.internal.UserSuppliedConnectionProviderImpl;
 import org.hibernate.engine.jdbc.connections.spi.ConnectionProvider;
 import org.hibernate.service.Service;
 import org.hibernate.service.ServiceRegistry;
@@ -45,7 +46,9 @@ final class IdSource implements Service {
     }
 
     long next() {
-        return requireNonNull(generator, "The session factory has not finished starting.")
+        return requireNonNull(
+                        generator,
+                        "The session factory has not finished starting, or has no connections of its own and so needs firn.datasource.url.")
                 .next();
     }
 
@@ -53,15 +56,23 @@ final class IdSource implements Service {
     synchronized boolean open(Metadata metadata) {
         List<SnowflakeGenerator> needed =
                 installed.stream().filter(it -> it.isIn(metadata)).toList();
-        if (needed.isEmpty()) {
+        needed.forEach(SnowflakeGenerator::checkAdopted);
+        if (needed.isEmpty() || onlyDescribesMappings()) {
             return false;
         }
-        needed.forEach(SnowflakeGenerator::checkAdopted);
         if (openFactories == 0 && settings.supplied() == null) {
             generator = settings.generator().fixedWorker().orElseGet(this::lease);
         }
         openFactories++;
         return true;
+    }
+
+    /** Build tools, such as Spring Data's ahead-of-time step, make a factory that has no database at all. */
+    private boolean onlyDescribesMappings() {
+        return settings.supplied() == null
+                && !settings.generator().hasFixedWorker()
+                && settings.ownDataSource().isEmpty()
+                && services.getService(ConnectionProvider.class) instanceof UserSuppliedConnectionProviderImpl;
     }
 
     synchronized void close() {

@@ -58,7 +58,7 @@ public final class PersistenceSettings {
                     .filter(it -> Spelling.uniform(it).equals(Spelling.uniform(name)))
                     .findAny();
             known.ifPresentOrElse(it -> values.put(it, String.valueOf(settings.get(name))), () -> unknown.add(name));
-            if (known.equals(Optional.of(PASSWORD))) {
+            if (known.filter(List.of(URL, PASSWORD)::contains).isPresent()) {
                 // Hibernate logs and publishes its settings, and masks only its own password.
                 settings.put(name, "****");
             }

@@ -36,7 +36,7 @@ record FirnMetrics(IdGenerator generator) implements MeterBinder {
             meters.counter(
                     "firn.refusals",
                     "Calls refused",
-                    status -> status.refusals().getOrDefault(cause, 0L),
+                    status -> status.refusalCounts().getOrDefault(cause, 0L),
                     "cause",
                     cause);
         }

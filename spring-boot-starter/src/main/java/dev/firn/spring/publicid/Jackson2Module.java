@@ -67,7 +67,7 @@ final class Jackson2Module extends SimpleModule {
         JavaType type = member instanceof AnnotatedMethod setter && setter.getParameterCount() == 1
                 ? setter.getParameterType(0)
                 : member.getType();
-        boolean hasContent = type.getContentType() != null && !type.hasRawClass(long[].class);
+        boolean hasContent = type.getContentType() != null && !type.hasRawClass(long[].class) && !type.isMapLikeType();
         Class<?> held = (hasContent ? type.getContentType() : type).getRawClass();
         return hasContent != ofContent
                 ? null

@@ -19,8 +19,16 @@ import tools.jackson.databind.introspect.NopAnnotationIntrospector;
 import tools.jackson.databind.module.SimpleModule;
 
 /** {@link PublicId} for Jackson 3. It mirrors {@link Jackson2Module}, with which it shares no type. */
-final class Jackson3Module extends SimpleModule {
+public final class Jackson3Module extends SimpleModule {
     private final Scopes scopes;
+
+    /**
+     * For a mapper that finds its modules by itself, as Spring's for YAML or CBOR does: it has no key, and so fails on the
+     * annotation. In Boot's own mapper, the bean of the same name replaces this.
+     */
+    public Jackson3Module() {
+        this(Scopes.withoutKey());
+    }
 
     Jackson3Module(Scopes scopes) {
         super("firn-public-ids");
@@ -60,7 +68,7 @@ final class Jackson3Module extends SimpleModule {
         JavaType type = member instanceof AnnotatedMethod setter && setter.getParameterCount() == 1
                 ? setter.getParameterType(0)
                 : member.getType();
-        boolean hasContent = type.getContentType() != null && !type.hasRawClass(long[].class);
+        boolean hasContent = type.getContentType() != null && !type.hasRawClass(long[].class) && !type.isMapLikeType();
         Scopes.requireId((hasContent ? type.getContentType() : type).getRawClass(), member);
         return hasContent == ofContent ? handler.apply(scopes.of(annotation)) : null;
     }

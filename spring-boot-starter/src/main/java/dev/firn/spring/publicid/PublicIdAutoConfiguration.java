@@ -37,7 +37,7 @@ final class PublicIdAutoConfiguration {
 
     @Bean
     Scopes firnPublicIdScopes(ObjectProvider<PublicIds> publicIds) {
-        return new Scopes(publicIds);
+        return Scopes.from(publicIds);
     }
 
     @Configuration(proxyBeanMethods = false)
@@ -72,6 +72,21 @@ final class PublicIdAutoConfiguration {
         @Bean
         static StrictParameters firnStrictParameters() {
             return new StrictParameters();
+        }
+
+        @Bean
+        static HandlerCheck firnHandlerCheck() {
+            return new HandlerCheck();
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(
+            name = {"com.fasterxml.jackson.databind.ObjectMapper", "org.springframework.web.servlet.DispatcherServlet"})
+    static class Jackson2InMvc {
+        @Bean
+        static OtherJackson2Formats firnOtherJackson2Formats(ObjectProvider<Scopes> scopes) {
+            return new OtherJackson2Formats(scopes);
         }
     }
 }
