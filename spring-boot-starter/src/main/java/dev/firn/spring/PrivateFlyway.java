@@ -4,6 +4,9 @@ import dev.firn.integration.ConnectorDataSource;
 import java.io.Reader;
 import java.io.StringReader;
 import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +15,8 @@ import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.ResourceProvider;
 import org.flywaydb.core.api.resource.LoadableResource;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.springframework.util.ClassUtils;
 
 /** Migrates the lease schema, with a history in that schema. It is no bean: one would switch off the application's Flyway. */
 final class PrivateFlyway {
@@ -25,6 +30,11 @@ final class PrivateFlyway {
             connection.setNetworkTimeout(Runnable::run, NETWORK_TIMEOUT_MILLIS);
             return connection;
         };
+        // Flyway sets the session's search path, which a pooler would pass on to other clients. JDBC then does the
+        // work.
+        if (ClassUtils.isPresent("org.postgresql.PGConnection", null) && isBehindPooler(bounded)) {
+            return;
+        }
         Flyway.configure()
                 .dataSource(bounded)
                 .schemas(schema)
@@ -36,6 +46,19 @@ final class PrivateFlyway {
                 .baselineVersion("0")
                 .load()
                 .migrate();
+    }
+
+    /** A pooler makes up the process ID that it gives at login. */
+    private static boolean isBehindPooler(DataSource source) {
+        try (Connection connection = source.getConnection();
+                Statement statement = connection.createStatement();
+                ResultSet row = statement.executeQuery("SELECT pg_backend_pid()")) {
+            return row.next()
+                    && connection.isWrapperFor(PGConnection.class)
+                    && connection.unwrap(PGConnection.class).getBackendPID() != row.getInt(1);
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     private record Scripts(Map<String, String> byName) implements ResourceProvider {

@@ -3,14 +3,19 @@ package dev.firn.spring;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.firn.Firn;
+import dev.firn.IdGenerator;
+import dev.firn.testdb.PgBouncer;
+import dev.firn.testdb.Programs;
 import dev.firn.testdb.TestDatabase;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -139,6 +144,22 @@ class MigrationsTest {
                 "GRANT USAGE ON SCHEMA firn_ids TO %1$s; GRANT SELECT, INSERT, UPDATE ON firn_ids.layout, firn_ids.worker_leases TO %1$s"
                         .formatted(role.user()));
         assertThat(saveWithFlyway(Apps.asLeaseDatabase(role))).isPositive();
+    }
+
+    @Test
+    void behindPgBouncerTheSchemaIsMadeWithoutFlywaysSessionSettings() throws IOException {
+        Optional<String> program = Programs.find("pgbouncer");
+        assumeTrue(program.isPresent(), "pgbouncer is not installed");
+        try (PgBouncer bouncer = new PgBouncer(program.get(), apps.database)) {
+            Apps.bare()
+                    .withPropertyValues(Apps.asLeaseDatabase(bouncer.database()))
+                    .run(context -> assertThat(
+                                    context.getBean(IdGenerator.class).next())
+                            .isPositive());
+
+            assertThat(apps.database.rows("SELECT tablename FROM pg_tables WHERE schemaname = 'firn_ids'"))
+                    .containsExactlyInAnyOrder("layout", "worker_leases");
+        }
     }
 
     @Test
