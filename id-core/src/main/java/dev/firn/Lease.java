@@ -58,6 +58,7 @@ final class Lease implements Renewer {
 
     private boolean everRegistered;
     private boolean everHeld;
+    private long answeredAttempts;
     private long history;
     private long baseMillis;
     private long baseAtNanos;
@@ -123,6 +124,11 @@ final class Lease implements Renewer {
     @Override
     public @Nullable Refusal trouble() {
         return trouble;
+    }
+
+    /** Returns how many attempts at the first lease got some answer from the database, whatever became of them. */
+    long answeredAttempts() {
+        return answeredAttempts;
     }
 
     boolean isHeld() {
@@ -194,6 +200,7 @@ final class Lease implements Renewer {
     /** Runs before anything is written. */
     private @Nullable Refusal checkClocks() throws StoreException {
         long offsetMillis = store.readClock().offsetMillis();
+        answeredAttempts++;
         if (Math.abs(offsetMillis) > Terms.SKEW_MILLIS) {
             return Refusals.skew(offsetMillis);
         }

@@ -13,6 +13,7 @@ final class Startup {
     private final long timeoutNanos;
     private long waitingSinceNanos;
     private long lastContactNanos;
+    private long answeredBefore;
     private @Nullable Refusal judged;
     private boolean overdue;
 
@@ -34,7 +35,7 @@ final class Startup {
 
     /** Tells whether to give up, now that the latest attempt has ended in {@code trouble}. */
     @SuppressWarnings("ReferenceEquality") // Each attempt makes a new refusal, and is judged once.
-    boolean givesUp(Refusal trouble, long nowNanos) {
+    boolean givesUp(Refusal trouble, long answeredAttempts, long nowNanos) {
         if (trouble == judged) {
             return false;
         }
@@ -42,7 +43,14 @@ final class Startup {
         if (!isWorthWaitingFor(trouble)) {
             return true;
         }
+        boolean answered = answeredAttempts > answeredBefore;
+        answeredBefore = answeredAttempts;
         if (trouble.cause() == Refusal.Cause.LEASE_UNAVAILABLE) {
+            // A database that answers and then times out is busy, as when a fleet starts together, and gets the whole
+            // timeout.
+            if (answered && nowNanos - waitingSinceNanos < timeoutNanos) {
+                lastContactNanos = nowNanos;
+            }
             return nowNanos - lastContactNanos >= UNREACHABLE_NANOS;
         }
         lastContactNanos = nowNanos;

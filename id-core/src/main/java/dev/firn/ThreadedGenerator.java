@@ -100,7 +100,8 @@ final class ThreadedGenerator implements LeasedIdGenerator {
                 Refusal trouble = node.lease().trouble();
                 if (node.lease().isHeld()) {
                     started.complete(Optional.empty());
-                } else if (trouble != null && startup.givesUp(trouble, time.monotonicNanos())) {
+                } else if (trouble != null
+                        && startup.givesUp(trouble, node.lease().answeredAttempts(), time.monotonicNanos())) {
                     node.grants().close();
                     started.complete(Optional.of(trouble));
                 }

@@ -1,6 +1,6 @@
 -- The lease tables. Safe to run twice. For another firn.schema, replace the schema name throughout.
 
-SELECT pg_advisory_xact_lock(1718186606);
+DO $$ BEGIN PERFORM pg_advisory_xact_lock(1718186606); END $$;
 
 -- CREATE SCHEMA IF NOT EXISTS would need the right to create one even when it exists.
 DO $$

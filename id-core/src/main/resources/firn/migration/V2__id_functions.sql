@@ -1,6 +1,6 @@
 -- Reading IDs and leases in SQL. Safe to run twice. For another firn.schema, replace the schema name throughout.
 
-SELECT pg_advisory_xact_lock(1718186606);
+DO $$ BEGIN PERFORM pg_advisory_xact_lock(1718186606); END $$;
 
 CREATE OR REPLACE FUNCTION firn_ids.recorded_layout() RETURNS firn_ids.layout
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$

@@ -17,6 +17,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -205,6 +206,23 @@ class OutageTest {
 
             await().until(() -> ids.status().leasesLost() == 1);
             assertThat(nextOnceHealed(ids)).isGreaterThan(before);
+        }
+    }
+
+    @Test
+    void aDatabaseThatIsOnlyBusyIsTriedForLongerThanAnUnreachableOne() throws Exception {
+        Firn.builder(database.dataSource()).start().close();
+        try (Connection other = database.dataSource().getConnection();
+                Statement statement = other.createStatement()) {
+            statement.execute("BEGIN; LOCK firn_ids.layout");
+            CompletableFuture<LeasedIdGenerator> start = CompletableFuture.supplyAsync(
+                    Firn.builder(database.dataSource()).leaseDuration(ofSeconds(3))::start,
+                    work -> new Thread(work).start());
+            statement.execute("SELECT pg_sleep(12); COMMIT");
+
+            try (LeasedIdGenerator ids = start.get()) {
+                assertThat(ids.next()).isPositive();
+            }
         }
     }
 

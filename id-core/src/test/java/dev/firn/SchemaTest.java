@@ -54,9 +54,9 @@ class SchemaTest {
         assertThat(checksums)
                 .isEqualTo(Map.of(
                         "V1__worker_leases.sql",
-                        "ecf99f55cd92bc5a597bd4768c3245480622d4a348e95433f785e667e759f74a",
+                        "4281c1d691703bb4c4588093c0baaaf24b0fd3958754230785be9a6347935003",
                         "V2__id_functions.sql",
-                        "c243e52425147b3ee9b645b090ced7339bc3e4d887d59db152a9d8f1fdb92e82"));
+                        "bb2de2d91baa1b27070cd5387e17594381c1d6709a674e07ecb208bce97c87f2"));
     }
 
     @Test

@@ -152,7 +152,7 @@ final class SimProcess implements Time {
             world.add(thread(this::mintSome), world.someNanos(simulation.mintGapMillis));
         } else if (!started
                 && node.lease().trouble() != null
-                && startup.givesUp(node.lease().trouble(), monotonicNanos())) {
+                && startup.givesUp(node.lease().trouble(), node.lease().answeredAttempts(), monotonicNanos())) {
             stop();
         }
         return stopping ? 0 : delayNanos + 1000;

@@ -2,6 +2,7 @@ package dev.firn.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.firn.Firn;
 import dev.firn.GeneratorStatus;
@@ -11,7 +12,9 @@ import dev.firn.testdb.TestDatabase;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -27,11 +30,19 @@ class FleetTest {
     private static final int SURGE = 20;
 
     private record Member(HikariDataSource pool, LeasedIdGenerator ids) {
-        static Member start(TestDatabase database) {
-            HikariDataSource pool = new HikariDataSource();
-            pool.setDataSource(database.dataSource());
-            pool.setMaximumPoolSize(1);
-            return new Member(pool, Firn.builder(pool).start());
+        /** The pools connect first: in one JVM, a thousand logins at once would measure only how its cores are shared. */
+        static List<Member> startTogether(int count, TestDatabase database) {
+            HikariConfig config = new HikariConfig();
+            config.setDataSource(database.dataSource());
+            config.setMaximumPoolSize(1);
+            Queue<HikariDataSource> pools =
+                    new ConcurrentLinkedQueue<>(Stream.generate(() -> new HikariDataSource(config))
+                            .limit(count)
+                            .toList());
+            return Fleet.startTogether(count, () -> {
+                HikariDataSource pool = pools.remove();
+                return new Member(pool, Firn.builder(pool).start());
+            });
         }
 
         void stop() {
@@ -53,9 +64,9 @@ class FleetTest {
         try (PostgresServer server = PostgresServer.start(Map.of("max_connections", "" + (size + 100)))) {
             TestDatabase database = server.database();
             long startNanos = System.nanoTime();
-            List<Member> fleet = Fleet.startTogether(size, () -> Member.start(database));
+            List<Member> fleet = Member.startTogether(size, database);
             try {
-                System.out.printf("%n%d generators: cold start in %.1f s%n", size, secondsSince(startNanos));
+                System.out.printf("%n%d generators: connected and started in %.1f s%n", size, secondsSince(startNanos));
                 assertThat(database.heldWorkers()).isEqualTo(size);
                 hold(fleet, database);
                 roll(fleet, database);
@@ -102,7 +113,7 @@ class FleetTest {
         long startNanos = System.nanoTime();
         for (int left = fleet.size(); left > 0; left -= SURGE) {
             int count = Math.min(left, SURGE);
-            fleet.addAll(Fleet.startTogether(count, () -> Member.start(database)));
+            fleet.addAll(Member.startTogether(count, database));
             mintOnce(fleet);
             fleet.subList(0, count).forEach(Member::stop);
             fleet.subList(0, count).clear();

@@ -1,6 +1,7 @@
 package dev.firn.postgres;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -9,47 +10,58 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import javax.sql.DataSource;
 
 /**
  * Borrows connections within a time limit, which a {@link DataSource} need not have.
  *
- * <p>Each request runs on a thread of its own. One that outlasts the limit stays pending, so a merely slow database
- * serves the next attempt, and a request that hangs for good does not stop a new one. The limit follows the time that
- * the last connection took, since an acquisition needs several in a row.
+ * <p>Each request runs on another thread. One that outlasts the limit stays pending, so a merely slow database serves
+ * the next attempt, and a request that hangs for good does not stop a new one. The limit follows the time that the last
+ * connection took, since an acquisition needs several in a row.
  */
 final class Borrower implements AutoCloseable {
-
     private static final int MOST_PENDING = 8;
 
     private final DataSource dataSource;
+    private final long leastPatienceMillis;
+    private final long mostPatienceMillis;
     private final List<CompletableFuture<Connection>> pending = new ArrayList<>();
 
-    private final long leastPatienceMillis;
+    /** A thread outlasts the transactions of one attempt, but not the pause before the next renewal. */
+    private final ExecutorService threads =
+            new ThreadPoolExecutor(0, Integer.MAX_VALUE, 2, SECONDS, new SynchronousQueue<>(), work -> {
+                Thread thread = new Thread(null, work, "firn-connect", 0, false);
+                thread.setDaemon(true);
+                return thread;
+            });
+
     private volatile long patienceMillis;
     private long lastRequestNanos;
 
-    Borrower(DataSource dataSource, long leastPatienceMillis) {
+    Borrower(DataSource dataSource, long leastPatienceMillis, long mostPatienceMillis) {
         this.dataSource = dataSource;
         this.leastPatienceMillis = leastPatienceMillis;
-        patienceMillis = leastPatienceMillis;
+        this.mostPatienceMillis = mostPatienceMillis;
+        // At first no lease is at stake, and asking again would only add to the load of a fleet that starts together.
+        patienceMillis = mostPatienceMillis / 2;
     }
 
     synchronized Connection borrow() throws SQLException {
+        if (threads.isShutdown()) {
+            throw new SQLException("The generator is closed", "08003");
+        }
         if (pending.stream().noneMatch(CompletableFuture::isDone)) {
-            if (pending.size() == MOST_PENDING && millisSince(lastRequestNanos) > longestPatienceMillis()) {
-                abandon(pending.remove(0));
-            }
-            if (pending.size() < MOST_PENDING) {
-                lastRequestNanos = System.nanoTime();
-                pending.add(request());
-            }
+            request();
         }
         long limitMillis = patienceMillis;
         CompletableFuture.anyOf(pending.toArray(CompletableFuture<?>[]::new))
                 .handle((connection, failure) -> true)
                 .completeOnTimeout(false, limitMillis, MILLISECONDS)
                 .join();
+
         Throwable failure = null;
         for (var requests = pending.iterator(); requests.hasNext(); ) {
             CompletableFuture<Connection> request = requests.next();
@@ -57,7 +69,7 @@ final class Borrower implements AutoCloseable {
                 requests.remove();
                 try {
                     Connection connection = request.join();
-                    close();
+                    abandonPending();
                     return connection;
                 } catch (CompletionException e) {
                     failure = e.getCause();
@@ -72,20 +84,25 @@ final class Borrower implements AutoCloseable {
                 : new SQLException(failure.getMessage(), failure);
     }
 
-    private CompletableFuture<Connection> request() {
+    /** While the most are pending, one more is made only now and then, in place of the oldest. */
+    private void request() {
+        if (pending.size() == MOST_PENDING) {
+            if (millisSince(lastRequestNanos) < mostPatienceMillis) {
+                return;
+            }
+            abandon(pending.remove(0));
+        }
+        lastRequestNanos = System.nanoTime();
         CompletableFuture<Connection> request = new CompletableFuture<>();
-        Thread thread = new Thread(null, () -> fulfil(request), "firn-connect", 0, false);
-        thread.setDaemon(true);
-        thread.start();
-        return request;
+        threads.execute(() -> fulfil(request));
+        pending.add(request);
     }
 
     private void fulfil(CompletableFuture<Connection> request) {
         try {
             long startNanos = System.nanoTime();
             Connection connection = dataSource.getConnection();
-            patienceMillis =
-                    Math.min(Math.max(leastPatienceMillis, 2 * millisSince(startNanos)), longestPatienceMillis());
+            patienceMillis = Math.min(Math.max(leastPatienceMillis, 2 * millisSince(startNanos)), mostPatienceMillis);
             if (!request.complete(connection)) {
                 giveBack(connection);
             }
@@ -102,21 +119,22 @@ final class Borrower implements AutoCloseable {
         }
     }
 
-    /** Gives up the pending requests. Their connections are returned as they arrive. */
     @Override
     public synchronized void close() {
+        abandonPending();
+        threads.shutdown();
+    }
+
+    private void abandonPending() {
         pending.forEach(Borrower::abandon);
         pending.clear();
     }
 
+    /** Its connection is returned when it arrives. */
     private static void abandon(CompletableFuture<Connection> request) {
         if (!request.cancel(false) && !request.isCompletedExceptionally()) {
             giveBack(request.join());
         }
-    }
-
-    private long longestPatienceMillis() {
-        return 8 * leastPatienceMillis;
     }
 
     private static long millisSince(long nanos) {

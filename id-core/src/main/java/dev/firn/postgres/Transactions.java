@@ -23,6 +23,8 @@ final class Transactions implements AutoCloseable {
     /** A dead connection is found out quickly. A database that has answered once gets longer for the rest. */
     private static final int FIRST_REPLY_MILLIS = 1_500;
 
+    private static final int SLOWEST_CONNECTION_MILLIS = 10_000;
+
     interface Work<T> {
         T run(Transaction transaction) throws SQLException, StoreException;
     }
@@ -33,7 +35,7 @@ final class Transactions implements AutoCloseable {
     private final int patienceMillis;
 
     Transactions(DataSource dataSource, Failures failures, LongSupplier localMillis, long leaseMillis) {
-        this.borrower = new Borrower(dataSource, FIRST_REPLY_MILLIS);
+        this.borrower = new Borrower(dataSource, FIRST_REPLY_MILLIS, SLOWEST_CONNECTION_MILLIS);
         this.failures = failures;
         this.localMillis = localMillis;
         this.patienceMillis = (int) Math.min(Math.max(leaseMillis / 6, 500), 5_000);

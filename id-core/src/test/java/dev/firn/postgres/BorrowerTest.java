@@ -39,7 +39,7 @@ class BorrowerTest {
                     .join();
             return database.dataSource().getConnection();
         };
-        try (Borrower borrower = new Borrower(slow, 100)) {
+        try (Borrower borrower = new Borrower(slow, 100, 480)) {
             borrowsInARow(3, borrower);
         }
     }
@@ -55,7 +55,7 @@ class BorrowerTest {
             }
             return database.dataSource().getConnection();
         };
-        try (Borrower borrower = new Borrower(hanging, 50)) {
+        try (Borrower borrower = new Borrower(hanging, 50, 400)) {
             borrowsInARow(1, borrower);
         } finally {
             end.complete(null);

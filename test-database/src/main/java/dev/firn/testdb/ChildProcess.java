@@ -121,11 +121,7 @@ public final class ChildProcess implements AutoCloseable {
     @Override
     public void close() {
         stop();
-        try {
-            Runtime.getRuntime().removeShutdownHook(onExit);
-        } catch (IllegalStateException shuttingDown) {
-            // The hook is running anyway.
-        }
+        Hooks.cancel(onExit);
     }
 
     private void stop() {

@@ -11,7 +11,7 @@ import java.util.Map;
 import org.apache.commons.io.file.PathUtils;
 import org.jspecify.annotations.Nullable;
 
-/** An embedded PostgreSQL of one's own, to stop, crash and replicate. It syncs its commits unless told otherwise. */
+/** An embedded PostgreSQL of one's own, to stop, crash and replicate. It syncs its commits unless told otherwise, and ends with the JVM at the latest. */
 public final class PostgresServer implements AutoCloseable {
     /** The superuser is trusted. Any other role needs its password. */
     private static final String ACCESS = """
@@ -23,10 +23,12 @@ public final class PostgresServer implements AutoCloseable {
     private final Path directory = temporaryDirectory();
     private final Map<String, String> settings;
     private final int port = Ports.free();
-    private @Nullable EmbeddedPostgres running;
+    private final Thread onExit = new Thread(this::remove);
+    private volatile @Nullable EmbeddedPostgres running;
 
     private PostgresServer(Map<String, String> settings) {
         this.settings = settings;
+        Runtime.getRuntime().addShutdownHook(onExit);
     }
 
     public static PostgresServer start() {
@@ -102,9 +104,16 @@ public final class PostgresServer implements AutoCloseable {
 
     @Override
     public void close() {
+        remove();
+        Hooks.cancel(onExit);
+    }
+
+    private synchronized void remove() {
         stop();
         try {
-            PathUtils.deleteDirectory(directory);
+            if (Files.exists(directory)) {
+                PathUtils.deleteDirectory(directory);
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

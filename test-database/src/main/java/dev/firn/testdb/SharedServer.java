@@ -22,9 +22,7 @@ final class SharedServer {
         return switch (choice) {
             case "embedded" -> {
                 // Nothing crashes this server, so it need not sync.
-                PostgresServer server = PostgresServer.start(Map.of("fsync", "off"));
-                Runtime.getRuntime().addShutdownHook(new Thread(server::close));
-                yield server.database();
+                yield PostgresServer.start(Map.of("fsync", "off")).database();
             }
             case "testcontainers" -> inContainer();
             default ->
