@@ -72,6 +72,7 @@ class ChaosTest {
     void noIdRepeatsAndEveryWorkerMintsAgainOnceTheFaultsEnd(@TempDir Path folder) throws Exception {
         long ids = Long.getLong("chaos.ids", 1_000_000);
         long handOvers = Long.getLong("chaos.hand-overs", 5);
+        assertThat(server.database().text("SHOW fsync")).isEqualTo("on");
         for (int i = 0; i < 5; i++) {
             nodes.add(new Node(
                     server.database(),
