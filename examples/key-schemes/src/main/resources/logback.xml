@@ -4,6 +4,8 @@
       <pattern>%level %logger{0}: %msg%n</pattern>
     </encoder>
   </appender>
+  <!-- It reports that it cannot stop a server which was crashed on purpose. -->
+  <logger name="io.zonky" level="OFF"/>
   <root level="ERROR">
     <appender-ref ref="console"/>
   </root>

@@ -26,6 +26,14 @@ final class Minter implements IdGenerator {
     @Override
     public long next() {
         long tick = ticks.at(clockMillis.getAsLong());
+        Cursor cursor = grants.current();
+        long seen = cursor.read();
+        long position = cursor.successor(seen, tick);
+        return position != Cursor.NONE && cursor.advance(seen, position) ? cursor.idAt(position) : retry(tick);
+    }
+
+    /** The loop is kept out of {@link #next}, which then compiles to straight code. */
+    private long retry(long tick) {
         while (true) {
             Cursor cursor = grants.current();
             long seen = cursor.read();

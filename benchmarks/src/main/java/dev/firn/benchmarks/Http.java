@@ -32,17 +32,18 @@ public final class Http {
                         port,
                         server.database())) {
             service.awaitHttp(port, ONE);
-            for (int round = -2; round < 5; round++) {
-                System.out.println(round < 0 ? "Warming up" : "Round " + (round + 1) + " of 5");
+            // Many short rounds, because the machine's speed wanders more than the routes differ.
+            for (int round = -2; round < 25; round++) {
+                System.out.println(round < 0 ? "Warming up" : "Round " + (round + 1) + " of 25");
                 for (String path : List.of(EMPTY, ONE, THOUSAND)) {
                     String url = "http://127.0.0.1:" + port + path;
-                    String loaded = load(wrk, url, 16, round < 0 ? 10 : 4);
+                    String loaded = load(wrk, url, 16, round < 0 ? 10 : 1);
                     if (round >= 0) {
                         rates.add(
                                 path,
                                 Double.parseDouble(
                                         find("Requests/sec: +([0-9.]+)", loaded).group(1)));
-                        MatchResult alone = find("99% +([0-9.]+)([a-z]+)", load(wrk, url, 1, 3));
+                        MatchResult alone = find("99% +([0-9.]+)([a-z]+)", load(wrk, url, 1, 1));
                         p99.add(
                                 path,
                                 Double.parseDouble(alone.group(1))
