@@ -58,6 +58,8 @@
     <javadoc.classpath>true</javadoc.classpath>
 
     <maven.test.redirectTestOutputToFile>true</maven.test.redirectTestOutputToFile>
+    <!-- Test JVMs mostly start applications, and end before the optimising compiler pays off. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <lint>all</lint>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.* -Xep:InlineMeSuggester:OFF -Xep:StringSplitter:OFF -XepOpt:NullAway:OnlyNullMarked=true</errorprone>
   </properties>

@@ -14,6 +14,8 @@
 
   <properties>
     <unpublished>false</unpublished>
+    <!-- The simulator and the thread tests do need the optimising compiler. -->
+    <argLine>-XX:+TieredCompilation</argLine>
     <javadoc.classpath>false</javadoc.classpath>
   </properties>
 
