@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.firn</groupId>
     <artifactId>firn-web-tests</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
 
   <artifactId>firn-web-boot4-tests</artifactId>

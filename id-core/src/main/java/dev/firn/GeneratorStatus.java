@@ -33,13 +33,13 @@ public sealed interface GeneratorStatus permits StatusSnapshot {
     /** Returns how far ahead of the clock the next ID would be dated. It is zero except for a while after a loss. */
     Duration lead();
 
-    /** Returns how many workers of this generator's range were held at the last contact, its own included. */
+    /** Returns how many workers of this generator's range were held when they were last counted, its own included. */
     int heldWorkers();
 
-    /** Returns how many workers of this generator's range were in quarantine at the last contact. */
+    /** Returns how many workers of this generator's range were in quarantine when they were last counted. */
     int quarantinedWorkers();
 
-    /** Returns how many workers of this generator's range were free at the last contact. */
+    /** Returns how many workers of this generator's range were free when they were last counted. */
     int freeWorkers();
 
     /** Returns how many IDs were minted, including those of a batch that was then refused. */
@@ -65,4 +65,7 @@ public sealed interface GeneratorStatus permits StatusSnapshot {
 
     /** Returns the refused calls by cause, such as {@code clock_behind}. Every cause is present. */
     Map<String, Long> refusalCounts();
+
+    /** Returns why {@code next_id()} fails in a database that this generator switched SQL minting on for, and the cure. */
+    Optional<String> sqlMintingProblem();
 }

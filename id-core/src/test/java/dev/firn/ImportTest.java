@@ -25,7 +25,7 @@ class ImportTest {
 
     @Test
     void sqlAndJavaAgreeOnAKeyOfTheRowsOwnTime() {
-        SchemaTest.runMigrationFiles(database);
+        SchemaFiles.runAll(database);
         SplittableRandom random = new SplittableRandom(3);
         for (int round = 0; round < Form.shortOrLong(2, 25); round++) {
             IdLayout layout = IdLayoutTest.randomLayout(random);
@@ -74,12 +74,12 @@ class ImportTest {
     @Test
     @Tag("long")
     void theFirstGeneratorMustKeepTheLayoutThatSqlHasRecorded() {
-        SchemaTest.runMigrationFiles(database);
+        SchemaFiles.runAll(database);
         database.execute("SELECT firn_ids.record_layout(epoch => '2020-01-01Z')");
 
         assertThatThrownBy(() -> Firn.builder(database.dataSource()).start().close())
                 .isInstanceOf(LayoutMismatchException.class)
-                .hasMessageContaining("record_layout");
+                .hasMessageContainingAll("records the layout [epoch 2020", "is [epoch 2024");
         try (LeasedIdGenerator ids =
                 Firn.builder(database.dataSource()).layout(IdLayout.TSID).start()) {
             assertThat(ids.next()).isGreaterThan(importId(AT, 0));
@@ -91,7 +91,7 @@ class ImportTest {
     void aFirstLeaseThatAFastClockRecordedDoesNotOpenThePresent() {
         Firn.builder(database.dataSource()).start().close();
         database.execute(
-                "SELECT firn_ids.set_constants(jsonb_populate_record(c, jsonb_build_object('first_lease_ms', c.first_lease_ms + 86400000))) FROM firn_ids.constants() c");
+                "SELECT firn_ids._set_constants(jsonb_populate_record(c, jsonb_build_object('first_lease_ms', c.first_lease_ms + 86400000))) FROM firn_ids.constants() c");
 
         assertThatThrownBy(() -> importId(Instant.now(), 0)).hasMessageContaining("Leases may have used");
     }
@@ -99,8 +99,7 @@ class ImportTest {
     @Test
     @Tag("long")
     void theOperatorStatesTheFirstLeaseOfAReleasedSchemaAndCanOnlyMoveItBack() {
-        SchemaTest.runReleasedFiles(database);
-        Firn.builder(database.dataSource()).migrate(false).start().close();
+        SchemaFiles.leaseOnSchema2(database);
         Firn.builder(database.dataSource()).start().close();
         assertThatThrownBy(() -> importId(AT, 1)).hasMessageContaining("record_first_lease");
         assertThatThrownBy(() -> database.execute("SELECT firn_ids.record_first_lease(now() + interval '1 h')"))

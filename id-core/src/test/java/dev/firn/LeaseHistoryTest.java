@@ -65,7 +65,7 @@ class LeaseHistoryTest {
     void renewalsWriteNothingAndAnExpiredLeaseEndsAtItsMark() {
         onOneWorker().leaseDuration(ofSeconds(1)).start().close();
         database.execute("""
-                UPDATE firn_ids.worker_leases SET holder = 'killed', expires_at = now(), last_seen_ms = firn_ids.now_ms() + 300""");
+                UPDATE firn_ids.worker_leases SET holder = 'killed', expires_at = now(), last_seen_ms = firn_ids._now_ms() + 300""");
         long last = IdLayout.DEFAULT.importId(
                 Instant.ofEpochMilli(database.number("SELECT last_seen_ms FROM firn_ids.worker_leases")), 7 << 12);
 
@@ -164,16 +164,16 @@ class LeaseHistoryTest {
 
     @Test
     @Tag("long")
-    void aSchemaWithNoHistoryKnowsNobodyUntilItIsMigrated() {
-        SchemaTest.runReleasedFiles(database);
-        try (LeasedIdGenerator ids =
-                onOneWorker().migrate(false).leaseDuration(ofSeconds(1)).start()) {
-            assertThat(ids.mintedBy(ids.next())).isEmpty();
+    void aLeaseFromBeforeTheHistoryIsKnownFromItsMarkOn() {
+        SchemaFiles.leaseOnSchema2(database);
+        long mark = database.number("SELECT last_seen_ms FROM firn_ids.worker_leases");
 
-            SchemaTest.runMigrationFiles(database);
+        SchemaFiles.runCurrent(database);
+        database.execute("UPDATE firn_ids.worker_leases SET last_seen_ms = last_seen_ms + 1");
 
-            await().until(() -> ids.mintedBy(ids.next()).equals(ids.status().holder()));
-        }
+        assertThat(database.rows("SELECT firn_ids.minted_by(firn_ids.min_id_at(firn_ids._time_of(%s + n))) FROM generate_series(0, 1) n"
+                        .formatted(mark)))
+                .containsExactly("null", "earlier");
     }
 
     @ParameterizedTest

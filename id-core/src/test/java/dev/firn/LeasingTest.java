@@ -83,7 +83,7 @@ class LeasingTest {
     void aNinthGeneratorIsToldWhyItCannotStartAndStartsAfterTheQuarantine() {
         builder().workerRange(0, 7).start().close();
         database.execute(
-                "UPDATE firn_ids.worker_leases SET holder = 'crashed', expires_at = now() + CASE WHEN worker_id < 6 THEN interval '20 s' ELSE interval '-19 s' END");
+                "UPDATE firn_ids.worker_leases SET holder = 'crashed', quarantine_ms = 60000, expires_at = now() + CASE WHEN worker_id < 6 THEN interval '20 s' ELSE interval '-19 s' END");
 
         assertThatThrownBy(() ->
                         builder().workerRange(0, 7).startTimeout(Duration.ZERO).start())

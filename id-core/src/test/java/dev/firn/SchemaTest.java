@@ -12,7 +12,9 @@ import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -23,28 +25,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SchemaTest {
-    private static final Path MIGRATIONS = Path.of("src/main/resources/firn/migration");
-
     @AutoClose
     private final TestDatabase database = TestDatabase.create();
-
-    static void runMigrationFiles(TestDatabase database) {
-        runFiles(database, Integer.MAX_VALUE);
-    }
-
-    static void runReleasedFiles(TestDatabase database) {
-        runFiles(database, 2);
-    }
-
-    private static void runFiles(TestDatabase database, int count) {
-        try (Stream<Path> files = Files.list(MIGRATIONS)) {
-            for (Path file : files.sorted().limit(count).toList()) {
-                database.execute(Files.readString(file));
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
 
     private static long mintOnce(Firn.Builder builder) {
         try (LeasedIdGenerator ids = builder.start()) {
@@ -56,14 +38,12 @@ class SchemaTest {
     @Test
     void releasedMigrationsNeverChange() throws Exception {
         Map<String, String> checksums = new TreeMap<>();
-        try (Stream<Path> files = Files.list(MIGRATIONS)) {
-            for (Path file : files.toList()) {
+            for (Path file : SchemaFiles.all().subList(0, 8)) {
                 checksums.put(
                         file.getFileName().toString(),
                         HexFormat.of()
                                 .formatHex(MessageDigest.getInstance("SHA-256").digest(Files.readAllBytes(file))));
             }
-        }
         assertThat(checksums)
                 .isEqualTo(Map.of(
                         "V1__worker_leases.sql",
@@ -85,25 +65,66 @@ class SchemaTest {
     }
 
     @Test
-    void theFilesRunAsTheyAreAndAgainOverLiveLeases() {
-        runMigrationFiles(database);
-        try (LeasedIdGenerator ids =
-                Firn.builder(database.dataSource()).migrate(false).start()) {
-            runMigrationFiles(database);
+    void aMigrationToolIsOfferedEveryFileInOrder() {
+        List<String> offered = new ArrayList<>();
 
-            assertThat(database.rows("SELECT holder FROM firn_ids.lease_states WHERE state = 'held'"))
-                    .containsExactly(ids.status().holder().orElseThrow());
+        mintOnce(Firn.builder(database.dataSource()).migrateWith(scripts -> offered.addAll(scripts.keySet())));
+
+        assertThat(offered)
+                .isEqualTo(SchemaFiles.all().stream()
+                        .map(file -> file.getFileName().toString())
+                        .toList());
+    }
+
+    @Test
+    void theCurrentFilesAloneGiveWhatAllFilesDo() {
+        String objects = """
+                SELECT pg_get_functiondef(oid) || has_function_privilege('public', oid, 'EXECUTE') FROM pg_proc WHERE pronamespace = 'firn_ids'::regnamespace
+                UNION ALL SELECT relname || '.' || attname || ' ' || atttypid::regtype FROM pg_class c JOIN pg_attribute ON attrelid = c.oid
+                    WHERE relnamespace = 'firn_ids'::regnamespace
+                UNION ALL SELECT pg_get_triggerdef(oid) || tgenabled::text FROM pg_trigger
+                UNION ALL SELECT definition FROM pg_views WHERE schemaname = 'firn_ids' ORDER BY 1
+                """;
+        SchemaFiles.runCurrent(database);
+        try (TestDatabase upgraded = TestDatabase.create()) {
+            SchemaFiles.runAll(upgraded);
+
+            assertThat(upgraded.rows(objects)).isEqualTo(database.rows(objects));
         }
     }
 
     @Test
-    void anOlderSchemaIsBroughtUpToDate() throws IOException {
-        database.execute(Files.readString(MIGRATIONS.resolve("V1__worker_leases.sql")));
+    void onlyTheDocumentedFunctionsLookLikeApi() {
+        SchemaFiles.runAll(database);
+
+        assertThat(database.rows(
+                        "SELECT proname FROM pg_proc WHERE pronamespace = 'firn_ids'::regnamespace AND proname !~ '^_'"))
+                .containsExactlyInAnyOrder(
+                        "constants", "decode_id", "id_time", "id_worker", "import_id", "min_id_at", "minted_by", "next_id", "next_ids",
+                        "record_first_lease", "record_layout", "release_worker", "schema_version", "start_minting", "stop_minting");
+    }
+
+    @Test
+    void theFilesRunAsTheyAreAndAgainOverLiveLeases() {
+        SchemaFiles.runAll(database);
+        try (LeasedIdGenerator ids =
+                Firn.builder(database.dataSource()).migrate(false).start()) {
+            SchemaFiles.runAll(database);
+
+            assertThat(database.rows("SELECT holder FROM firn_ids.lease_states WHERE state = 'held'"))
+                    .containsExactly(ids.status().holder().orElseThrow());
+            assertThat(database.text("SELECT lost FROM firn_ids._read_guard()")).isEqualTo("f");
+        }
+    }
+
+    @Test
+    void anOlderSchemaIsBroughtUpToDate() {
+        SchemaFiles.runFirst(database, 1);
 
         assertThatThrownBy(
                         () -> Firn.builder(database.dataSource()).migrate(false).start())
                 .isInstanceOf(LeaseDatabaseException.class)
-                .hasMessageContainingAll("firn.migrate is false", "V2__id_functions.sql");
+                .hasMessageContainingAll("firn.migrate is false", "V9_01__storage.sql to V9_13__clean_up.sql");
         long id = mintOnce(Firn.builder(database.dataSource()));
         assertThat(database.number("SELECT firn_ids.id_worker(" + id + ")"))
                 .isEqualTo(IdLayout.DEFAULT.decode(id).workerId());
@@ -111,74 +132,73 @@ class SchemaTest {
 
     @Test
     void aSchemaThatWasMigratedAheadIsNewEvenAfterACleanUpAndStatesItsVersion() {
-        runMigrationFiles(database);
+        SchemaFiles.runAll(database);
         database.execute("TRUNCATE firn_ids.layout, firn_ids.worker_leases");
-        runMigrationFiles(database);
+        SchemaFiles.runAll(database);
 
         long id = mintOnce(Firn.builder(database.dataSource()).startTimeout(Duration.ZERO));
 
         assertThat(IdLayout.DEFAULT.decode(id).timestamp()).isBeforeOrEqualTo(Instant.now());
-        assertThat(database.number("SELECT firn_ids.schema_version()")).isEqualTo(8);
+        assertThat(database.number("SELECT firn_ids.schema_version()")).isEqualTo(9);
     }
 
     @Test
-    void tablesThatTheReleaseMadeAnewAreMigratedAgainAndRememberTheirPredecessors() {
+    void tablesThatAnOlderFileMadeAnewAreMigratedAgainAndRememberTheirPredecessors() {
         mintOnce(Firn.builder(database.dataSource()).leaseDuration(Duration.ofMinutes(3)));
         database.execute("DROP TABLE firn_ids.layout, firn_ids.worker_leases CASCADE");
-        runReleasedFiles(database);
+        SchemaFiles.runFirst(database, 2);
 
-        assertThatThrownBy(() -> Firn.builder(database.dataSource())
-                        .startTimeout(Duration.ZERO)
-                        .start())
-                .hasMessageContaining("failover guard");
+        long id = mintOnce(Firn.builder(database.dataSource()));
 
-        assertThat(
-                        database.rows(
-                                "SELECT tgname, longest_lease_ms FROM pg_trigger, firn_ids.layout WHERE tgname LIKE 'remember%'"))
-                .containsExactly("remember_older_lease|180000");
+        assertThat(IdLayout.DEFAULT.decode(id).timestamp()).isAfter(Instant.now().plusSeconds(150));
+        assertThat(database.number("SELECT longest_lease_ms FROM firn_ids.layout")).isEqualTo(180_000);
     }
 
-    @Test
+    /** An application's own copies of older files run after Firn has made the schema. */
+    @ParameterizedTest
     @Tag("long")
-    void aReservationEndsWhereTablesThatTheReleaseMadeAnewHaveLeasedItsWorker() {
-        mintOnce(Firn.builder(database.dataSource()).sqlMinting(true).leaseDuration(Duration.ofSeconds(1)));
-        long worker = database.number("SELECT firn_ids.id_worker(firn_ids.next_id())");
-        database.execute("DROP TABLE firn_ids.layout, firn_ids.worker_leases CASCADE");
-        runReleasedFiles(database);
-        database.execute(
-                "INSERT INTO firn_ids.worker_leases VALUES (" + worker + ", 'released node', now() + interval '1 h')");
-        assertThatThrownBy(() -> database.rows("SELECT firn_ids.next_id()")).hasMessageContaining("do not guard");
+    @ValueSource(ints = {2, 8})
+    void olderFilesThatRunOverTheSchemaDoNoHarmAndTheNextStartUndoesThem(int count) {
+        Firn.Builder minting = Firn.builder(database.dataSource()).sqlMinting(true);
+        List<Long> minted = new ArrayList<>();
+        try (LeasedIdGenerator ids = minting.start()) {
+            minted.add(database.number("SELECT max(id) FROM firn_ids.next_ids(100000) id"));
+            SchemaFiles.runFirst(database, count);
+            minted.add(database.number("SELECT firn_ids.next_id()"));
 
-        runMigrationFiles(database);
+            minting.start().close();
 
-        assertThatThrownBy(() -> database.rows("SELECT firn_ids.next_id()")).hasMessageContaining("is off");
-        assertThat(database.rows("SELECT holder FROM firn_ids.worker_leases")).containsExactly("released node");
+            minted.add(database.number("SELECT firn_ids.next_id()"));
+            assertThat(minted).isSorted().doesNotHaveDuplicates();
+            assertThat(database.rows("SELECT to_regproc('firn_ids.recorded_layout'), to_regproc('firn_ids.remember'), count(*) FROM firn_ids.reserved_workers"))
+                    .containsExactly("null|null|1");
+            assertThat(database.number("SELECT not_before_ms FROM firn_ids.layout")).isZero();
+            assertThat(ids.status().leasesLost()).isZero();
+        }
     }
 
     @Test
-    void aMigrationThatFailsDoesNotStopAStartOnTheReleasedSchema() {
-        runReleasedFiles(database);
-        database.execute("""
-        CREATE FUNCTION frozen() RETURNS event_trigger LANGUAGE plpgsql AS $$ BEGIN RAISE 'no DDL today'; END $$;
-        CREATE EVENT TRIGGER frozen ON ddl_command_start EXECUTE FUNCTION frozen()
-        """);
+    void anOldSchemaThatThisRoleDoesNotOwnIsRefusedWithTheFilesToRun() {
+        SchemaFiles.runFirst(database, 8);
+        TestDatabase role = database.asNewRole();
+        database.execute("GRANT USAGE ON SCHEMA firn_ids TO %1$s; GRANT ALL ON ALL TABLES IN SCHEMA firn_ids TO %1$s"
+                .formatted(role.user()));
 
-        assertThat(mintOnce(Firn.builder(database.dataSource()).startTimeout(Duration.ZERO)))
-                .isPositive();
-        assertThat(database.text("SELECT to_regproc('firn_ids.schema_version')"))
-                .isEqualTo("null");
+        assertThatThrownBy(() -> Firn.builder(role.dataSource()).start())
+                .isInstanceOf(LeaseDatabaseException.class)
+                .hasMessageContainingAll("does not own it", "V9_01__storage.sql to V9_13__clean_up.sql");
     }
 
     @Test
-    void onlyWhoMayUpdateTheLayoutMayWriteTheMemory() {
+    void onlyWhoMayUpdateTheLayoutMayRecordALoss() {
         mintOnce(Firn.builder(database.dataSource()));
         TestDatabase reader = database.asNewRole();
         database.execute("GRANT USAGE ON SCHEMA firn_ids TO %1$s; GRANT SELECT ON firn_ids.layout TO %1$s"
                 .formatted(reader.user()));
+        String call = "SELECT firn_ids._record_loss(0, 0, 0)";
 
-        assertThatThrownBy(() -> reader.execute("SELECT firn_ids.remember('{}')"))
-                .hasMessageContaining("permission denied");
-        assertThatThrownBy(() -> database.execute("SET ROLE " + reader.user() + "; SELECT firn_ids.remember('{}')"))
+        assertThatThrownBy(() -> reader.execute(call)).hasMessageContaining("permission denied");
+        assertThatThrownBy(() -> database.execute("SET ROLE " + reader.user() + "; " + call))
                 .hasMessageContaining("permission denied");
     }
 
@@ -187,9 +207,9 @@ class SchemaTest {
         TestDatabase role = database.asNewRole();
         assertThatThrownBy(() -> Firn.builder(role.dataSource()).start())
                 .isInstanceOf(LeaseDatabaseException.class)
-                .hasMessageContainingAll("permission denied", "V1__worker_leases.sql");
+                .hasMessageContainingAll("permission denied", "V9_01__storage.sql");
 
-        runMigrationFiles(database);
+        SchemaFiles.runAll(database);
         String advice =
                 catchThrowable(() -> Firn.builder(role.dataSource()).start()).getMessage();
         database.execute(advice.substring(advice.indexOf("GRANT")).replace("<role>", role.user()));
@@ -218,23 +238,16 @@ class SchemaTest {
     }
 
     @Test
-    void withoutTheWalFunctionsTheGuardUsesTheStartTimeAndAgreesWithRolesThatHaveThem() {
+    void aRoleWithoutTheWalFunctionsSeesTheSameHistoryAsTheOwner() {
         mintOnce(Firn.builder(database.dataSource()));
         TestDatabase role = database.asNewRole();
         database.execute(
                 "REVOKE EXECUTE ON FUNCTION pg_current_wal_lsn FROM PUBLIC; GRANT USAGE ON SCHEMA firn_ids TO %1$s; GRANT ALL ON ALL TABLES IN SCHEMA firn_ids TO %1$s"
                         .formatted(role.user()));
-        assertThat(mintOnce(Firn.builder(role.dataSource()).startTimeout(Duration.ZERO)))
-                .isPositive();
 
-        database.execute("UPDATE firn_ids.layout SET server_started = server_started - interval '1 h'");
+        assertThat(mintOnce(Firn.builder(role.dataSource()))).isPositive();
 
-        assertThat(mintOnce(Firn.builder(database.dataSource()).startTimeout(Duration.ZERO)))
-                .isPositive();
-        assertThatThrownBy(() -> Firn.builder(role.dataSource())
-                        .startTimeout(Duration.ZERO)
-                        .start())
-                .hasMessageContaining("failover guard");
+        assertThat(database.number("SELECT not_before_ms FROM firn_ids.layout")).isZero();
     }
 
     @ParameterizedTest
@@ -245,12 +258,13 @@ class SchemaTest {
             })
     void aNewcomerNoticesThatBothTablesWereEmptied(String cleanUp) {
         mintOnce(Firn.builder(database.dataSource()));
+        long mark = database.number("SELECT last_value >> 21 FROM firn_ids.guard_ceiling");
         database.execute(cleanUp);
 
-        assertThatThrownBy(() -> Firn.builder(database.dataSource())
-                        .startTimeout(Duration.ZERO)
-                        .start())
-                .isInstanceOf(LeaseUnavailableException.class)
-                .hasMessageContaining("failover guard");
+        long id = mintOnce(Firn.builder(database.dataSource()));
+
+        assertThat(IdLayout.DEFAULT.decode(id).timestamp())
+                .isAfter(Instant.now().plusSeconds(20))
+                .isEqualTo(Instant.ofEpochMilli(mark + 1));
     }
 }

@@ -22,15 +22,15 @@ class SqlFunctionsTest {
 
     @Test
     void agreeWithJavaOnRandomLayoutsIdsAndTimes() {
-        Firn.builder(database.dataSource()).start().close();
+        SchemaFiles.runCurrent(database);
         SplittableRandom random = new SplittableRandom(5);
         for (int round = 0; round < 25; round++) {
             IdLayout layout = round == 0 ? IdLayout.DEFAULT : IdLayoutTest.randomLayout(random);
             StoredLayout stored = StoredLayout.of(layout);
             database.execute(
-                    "UPDATE firn_ids.layout SET (epoch_ms, tick_ms, timestamp_bits, datacenter_bits, worker_bits, sequence_bits) = (%d, %d, %d, %d, %d, %d)"
+                    "SELECT firn_ids.record_layout('%s', %d, %d, %d, %d, %d)"
                             .formatted(
-                                    stored.epochMillis(),
+                                    layout.epoch(),
                                     stored.tickMillis(),
                                     stored.timestampBits(),
                                     stored.datacenterBits(),
@@ -81,9 +81,8 @@ class SqlFunctionsTest {
     @Test
     @Tag("long")
     void idTimeServesAnIndexAndAGeneratedColumnWhichThenHoldTheLayout() {
-        Firn.builder(database.dataSource()).start().close();
-        SchemaTest.runReleasedFiles(database);
-        Firn.builder(database.dataSource()).start().close();
+        SchemaFiles.runCurrent(database);
+        database.execute("SELECT firn_ids.record_layout()");
         database.execute("""
                 CREATE TABLE orders (id bigint, created timestamptz GENERATED ALWAYS AS (firn_ids.id_time(id)) STORED);
                 CREATE INDEX by_time ON orders (firn_ids.id_time(id));
@@ -96,10 +95,7 @@ class SqlFunctionsTest {
                 .containsExactly("t|1");
         assertThat(database.text("EXPLAIN SELECT * FROM orders WHERE firn_ids.id_time(id) = '2025-01-02Z'"))
                 .contains("by_time");
-        assertThatThrownBy(() -> Firn.builder(database.dataSource())
-                        .layout(IdLayout.TSID)
-                        .start())
-                .isInstanceOf(LayoutMismatchException.class)
+        assertThatThrownBy(() -> database.execute("SELECT firn_ids.record_layout(epoch => '2020-01-01Z')"))
                 .hasMessageContaining("in use with the layout");
     }
 

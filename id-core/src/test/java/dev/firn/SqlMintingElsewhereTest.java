@@ -104,15 +104,16 @@ class SqlMintingElsewhereTest {
     }
 
     @Test
-    void aChangeOfReservationGivesWayToADumpRatherThanHoldUpHandOvers() throws SQLException {
+    void aChangeOfReservationDoesNotWaitForADump() throws SQLException {
         mintingIn(shard).start().close();
         String release = shard.text("SELECT firn_ids.stop_minting()");
         try (Connection dump = leases.dataSource().getConnection();
                 Statement session = dump.createStatement()) {
             session.execute("BEGIN; TABLE firn_ids.reserved_workers");
 
-            assertThatThrownBy(() -> leases.execute("SET statement_timeout = '20s'; " + release))
-                    .hasMessageContaining("lock timeout");
+            leases.execute("SET lock_timeout = '1s'; " + release);
+
+            assertThat(reserved()).isEmpty();
         }
     }
 

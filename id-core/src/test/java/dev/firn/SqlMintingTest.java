@@ -292,7 +292,7 @@ class SqlMintingTest {
     @Test
     @Tag("long")
     void sqlAloneSwitchesItOnBeforeAnyGeneratorWithTrueDatesForEveryone() {
-        SchemaTest.runMigrationFiles(database);
+        SchemaFiles.runAll(database);
         assertThatThrownBy(() -> database.execute("SELECT firn_ids.start_minting()"))
                 .hasMessageContaining("record_layout");
         assertThatThrownBy(() -> database.execute("SELECT firn_ids.record_layout(sequence_bits => 13)"))
@@ -303,7 +303,7 @@ class SqlMintingTest {
 
         assertThat(database.rows("SELECT firn_ids.start_minting(5, 6) FROM generate_series(1, 2)"))
                 .containsExactly("6", "6");
-        SchemaTest.runMigrationFiles(database);
+        SchemaFiles.runAll(database);
 
         assertThat(decode(database.number(NEXT)).timestamp()).isBeforeOrEqualTo(Instant.now());
         assertThatThrownBy(() -> minting().layout(IdLayout.TSID).start()).isInstanceOf(LayoutMismatchException.class);
@@ -341,7 +341,7 @@ class SqlMintingTest {
     @Test
     @Tag("long")
     void theDocumentedGrantsAreEnoughAndUsageAloneOnlyMints() {
-        SchemaTest.runMigrationFiles(database);
+        SchemaFiles.runAll(database);
         TestDatabase app = database.asNewRole();
         TestDatabase writer = database.asNewRole();
         database.execute("""
@@ -358,17 +358,25 @@ class SqlMintingTest {
                 "stop_minting()",
                 "start_minting()",
                 "release_worker('x', 0)",
-                "end_reservation('x', 0)",
-                "open_entry(1, 'x', 0)",
                 "record_layout()",
                 "record_first_lease('2024-01-01')",
-                "name_minter(true)",
-                "reserve_worker('x', 0, 9, NULL, 0)",
-                "mint_as('x', 1, 0, NULL)",
-                "set_constants(NULL)",
-                "reset_minter(NULL)",
-                "list_reservation(1, NULL, 0)",
-                "guard_history(NULL, true)")) {
+                "_register(0, 1, 41, 0, 10, 12, 1, 1, false)",
+                "_add_rows(0, 0, 1, 1)",
+                "_record_loss(0, 0, 0)",
+                "_stamp()",
+                "_raise_ceiling(0, 0)",
+                "_store('firn_ids.mint_counter', 0)",
+                "_open_entry(1, 'x', 0)",
+                "_plan_minter(true, '[0,1]', 0, true)",
+                "_reserve_worker('x', '[0,9]', 0, NULL)",
+                "_mint_as('x', NULL, 1, 0, NULL)",
+                "_set_constants(NULL)",
+                "_run_ddl('CREATE TABLE firn_ids.mine ()')",
+                "_reset_minter(NULL)",
+                "_list_reservation(1, NULL, 0)",
+                "_set_window(firn_ids.constants(), 0, false)",
+                "_open_window(NULL, true)",
+                "_leap_if_lost(NULL, 0)")) {
             assertThatThrownBy(() -> writer.execute("SELECT firn_ids." + call))
                     .as(call)
                     .hasMessageContaining("permission denied");
@@ -396,15 +404,5 @@ class SqlMintingTest {
 
         assertThat(writer.rows("SELECT \"user\".next_id() UNION SELECT \"user\".next_ids(2)"))
                 .hasSize(3);
-    }
-
-    @Test
-    @Tag("long")
-    void anOldSchemaThatMayNotBeMigratedStopsTheStart() {
-        SchemaTest.runReleasedFiles(database);
-
-        assertThatThrownBy(() -> minting().migrate(false).start())
-                .isInstanceOf(LeaseDatabaseException.class)
-                .hasMessageContainingAll("firn.sql-minting", "firn.migrate is false", "V6__minting.sql");
     }
 }

@@ -77,6 +77,10 @@ public record Assembly(
     }
 
     public GeneratorStatus status() {
+        return status(Optional.empty());
+    }
+
+    GeneratorStatus status(Optional<String> sqlMintingProblem) {
         SlowPath.Prospect prospect = slowPath.prospect();
         Optional<Claim> claim = grants.isClosed() ? Optional.empty() : Optional.ofNullable(lease.claim());
         return new StatusSnapshot(
@@ -97,6 +101,7 @@ public record Assembly(
                 counters.renewalFailures.get(),
                 Duration.ofNanos(counters.renewalNanos.get()),
                 counters.leasesLost.get(),
-                counters.refusalsByCause());
+                counters.refusalsByCause(),
+                sqlMintingProblem);
     }
 }

@@ -46,19 +46,26 @@ public final class Generators {
         Connections connections =
                 Connections.forLease(dataSource, time, lease.leaseMillis(), Start.firstLoginMillis(lease));
         Migrations migrations =
-                new Migrations(settings.get(Setting.SCHEMA, String.class), settings.isOn(Setting.MIGRATE), scripts -> {
+                new Migrations(settings.get(Setting.SCHEMA, String.class), permission(settings), scripts -> {
                     if (migrator != null) {
                         connections.makeRoom();
                         migrator.accept(scripts);
                     }
-                });
+                }, log());
         return ThreadedGenerator.start(
                 lease,
-                new PostgresLeaseStore(connections, minters, migrations, time, lease.leaseMillis(), log()),
+                new PostgresLeaseStore(connections, minters, migrations, time, lease.leaseMillis()),
                 connections,
                 time,
                 cacheClock,
                 new HolderNames(application));
+    }
+
+    private static Migrations.Permission permission(Settings settings) {
+        if (!settings.isOn(Setting.MIGRATE)) {
+            return Migrations.Permission.NONE;
+        }
+        return settings.isGiven(Setting.MIGRATE) ? Migrations.Permission.EXPLICIT : Migrations.Permission.ORDINARY;
     }
 
     /** Returns a generator with no lease if, and only if, {@code firn.unsafe-fixed-worker} is set. */

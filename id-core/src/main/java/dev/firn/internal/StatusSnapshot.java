@@ -24,5 +24,6 @@ public record StatusSnapshot(
         long renewalFailures,
         Duration renewalTime,
         long leasesLost,
-        Map<String, Long> refusalCounts)
+        Map<String, Long> refusalCounts,
+        Optional<String> sqlMintingProblem)
         implements GeneratorStatus {}

@@ -168,7 +168,7 @@ final class ThreadedGenerator implements LeasedIdGenerator {
 
     @Override
     public GeneratorStatus status() {
-        return parts.status();
+        return parts.status(store.sqlMintingProblem());
     }
 
     @Override

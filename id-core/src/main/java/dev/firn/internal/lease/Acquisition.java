@@ -1,5 +1,8 @@
 package dev.firn.internal.lease;
 
+import java.util.List;
+import java.util.OptionalLong;
+
 /** How an attempt to acquire ended. */
 public sealed interface Acquisition {
     /**
@@ -16,7 +19,9 @@ public sealed interface Acquisition {
      * Too few workers can be taken.
      *
      * @param markedAhead free, but with a mark too far ahead of the local clock
+     * @param nextFreeInMillis empty if waiting frees none
+     * @param reservedFor the databases that hold some of the held workers for good
      */
-    record Shortage(int held, int quarantined, int markedAhead, int free, long nextFreeInMillis)
+    record Shortage(int held, int quarantined, int markedAhead, int free, OptionalLong nextFreeInMillis, List<String> reservedFor)
             implements Acquisition {}
 }

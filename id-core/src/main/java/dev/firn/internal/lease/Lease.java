@@ -179,7 +179,7 @@ public final class Lease implements LeaseSignal {
     private void attempt(boolean secondTry) throws StoreException {
         unbroken &= trouble == null || ticks.at(lead.nowMillis(grants.lastTick())) <= grants.lastCeilingTick();
         Claim claim = held;
-        if (claim == null || schemaMissing) {
+        if (confirmedMillis == 0 || schemaMissing) {
             registrar.migrate();
             schemaMissing = false;
         }
@@ -217,7 +217,7 @@ public final class Lease implements LeaseSignal {
             holdBack(guarded.admission(), guarded.admission().usableInMillis());
         } else if (outcome instanceof Shortage shortage) {
             raises = 0;
-            count(new Census(shortage.held(), shortage.quarantined(), shortage.free()));
+            count(shortage.held(), shortage.quarantined(), shortage.free());
             fail(LeaseRefusals.noFreeWorker(settings, shortage));
         }
     }
@@ -270,7 +270,11 @@ public final class Lease implements LeaseSignal {
         reckoning = confirmation.now();
         confirmedMillis = Math.max(confirmedMillis, confirmation.ceilingMillis());
         longestLeaseMillis = confirmation.longestLeaseMillis();
-        count(confirmation.census());
+        Census census = confirmation.census();
+        if (census != null) {
+            count(census.held(), census.quarantined(), census.free());
+        }
+        log.layoutEnd(settings.mint().layout().end(), confirmation.now().millis());
         counters.clockOffsetMillis.set(confirmation.clock().offsetMillis());
         log.clockOffset(confirmation.clock().offsetMillis());
         if (confirmation.ceilingMillis() < reservation.localMillis()) {
@@ -293,10 +297,10 @@ public final class Lease implements LeaseSignal {
         }
     }
 
-    private void count(Census census) {
-        counters.heldWorkers.set(census.held());
-        counters.quarantinedWorkers.set(census.quarantined());
-        counters.freeWorkers.set(census.free());
+    private void count(int heldWorkers, int quarantinedWorkers, int freeWorkers) {
+        counters.heldWorkers.set(heldWorkers);
+        counters.quarantinedWorkers.set(quarantinedWorkers);
+        counters.freeWorkers.set(freeWorkers);
     }
 
     /** Waits for the guard, and looks again as soon as it may have opened. */
@@ -333,7 +337,7 @@ public final class Lease implements LeaseSignal {
 
     private void releaseGivenUp() throws StoreException {
         if (toRelease != null) {
-            registrar.release(toRelease, reserve());
+            registrar.release(toRelease);
             toRelease = null;
         }
     }

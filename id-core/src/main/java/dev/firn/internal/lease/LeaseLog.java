@@ -6,16 +6,20 @@ import dev.firn.internal.mint.Refusal;
 import dev.firn.internal.store.StoreException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the story of a lease, one line for each change of state. */
 final class LeaseLog {
     private static final long WARNING_OFFSET_MILLIS = 100;
+    private static final Duration NOTICE_OF_THE_END = Duration.ofDays(366);
 
     private final Logger log;
     private Refusal.@Nullable Cause failing;
     private boolean skewed;
+    private boolean warnedOfTheEnd;
 
     LeaseLog(Logger log) {
         this.log = log;
@@ -54,7 +58,7 @@ final class LeaseLog {
     void survived() {
         log.log(
                 Level.WARNING,
-                "The database's history changed (a failover, a restore, or rewritten lease tables). This lease survived, and will skip the time that others may have been granted.");
+                "The database's history changed (a crash, a failover, a restore, or rewritten lease tables). This lease survived, and will skip the time that others may have been granted.");
     }
 
     void released(List<Integer> workers) {
@@ -76,6 +80,16 @@ final class LeaseLog {
         } else if (skewed && size < WARNING_OFFSET_MILLIS / 2) {
             skewed = false;
             log.log(Level.INFO, "This host's clock agrees with the database's again.");
+        }
+    }
+
+    void layoutEnd(Instant end, long nowMillis) {
+        if (!warnedOfTheEnd && Instant.ofEpochMilli(nowMillis).plus(NOTICE_OF_THE_END).isAfter(end)) {
+            warnedOfTheEnd = true;
+            log.log(
+                    Level.WARNING,
+                    () -> "The layout ends at " + end
+                            + ", and no ID can be minted after that. Plan the move to a new firn.schema with a longer layout.");
         }
     }
 

@@ -5,6 +5,7 @@ import dev.firn.internal.mint.Refusal;
 import dev.firn.internal.mint.Refusal.Cause;
 import dev.firn.internal.settings.Checks;
 import dev.firn.internal.settings.LeaseSettings;
+import dev.firn.internal.store.SqlWorkers;
 import dev.firn.internal.store.StoreException;
 import java.time.Duration;
 
@@ -54,13 +55,18 @@ public final class LeaseRefusals {
                 ? "No free worker"
                 : "Fewer than firn.workers (" + settings.workers() + ") free workers";
         String ahead =
-                shortage.markedAhead() == 0 ? "" : shortage.markedAhead() + " used up to a time ahead of this clock, ";
+                shortage.markedAhead() == 0 ? "" : ", " + shortage.markedAhead() + " used up to a time ahead of this clock";
+        String next = shortage.nextFreeInMillis().isEmpty()
+                ? ""
+                : ", next free in " + MintRefusals.seconds(shortage.nextFreeInMillis().getAsLong()) + " at the earliest";
+        boolean reserved = !shortage.reservedFor().isEmpty();
         return new Refusal(
                 Cause.NO_FREE_WORKER,
-                lack + " in " + settings.range() + ": " + shortage.held()
-                        + " held, " + shortage.quarantined() + " in quarantine, " + ahead + "next free in "
-                        + MintRefusals.seconds(shortage.nextFreeInMillis()) + " at the earliest.",
-                "Widen firn.worker-range, stop generators that are not needed, or raise firn.start-timeout.");
+                lack + " in " + settings.range() + ": " + shortage.held() + " held, " + shortage.quarantined()
+                        + " in quarantine" + ahead + next + "."
+                        + (reserved ? " " + SqlWorkers.describe(shortage.reservedFor()) : ""),
+                (reserved ? SqlWorkers.HOW_TO_RELEASE + " " : "")
+                        + "Widen firn.worker-range, stop generators that are not needed, or raise firn.start-timeout.");
     }
 
     public static Refusal of(StoreException e) {

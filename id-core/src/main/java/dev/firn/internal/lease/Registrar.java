@@ -29,5 +29,5 @@ public interface Registrar {
     Renewal renew(Claim claim, Reservation reservation) throws StoreException;
 
     /** Frees those of the workers that the holder still has, and sets their marks. */
-    void release(Claim claim, Reservation reservation) throws StoreException;
+    void release(Claim claim) throws StoreException;
 }

@@ -3,6 +3,8 @@ package dev.firn.internal.lease;
 import dev.firn.internal.clock.Ticks;
 import dev.firn.internal.lease.GuardKeeper.Current;
 import dev.firn.internal.settings.LeaseSettings;
+import dev.firn.internal.settings.MintSettings;
+import dev.firn.internal.store.Census;
 import dev.firn.internal.store.ClockReading;
 import dev.firn.internal.store.LeaseStore;
 import dev.firn.internal.store.SqlWorkers;
@@ -12,6 +14,7 @@ import dev.firn.internal.store.WorkerRow;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs each request as one transaction of a store: it locks and reads, lets the rules decide, and writes.
@@ -20,14 +23,25 @@ import java.util.function.Consumer;
  * new one.
  */
 public final class StoreRegistrar implements Registrar {
+    /** Counting the workers reads the whole fleet's rows, and only gauges need it. */
+    private static final int RENEWALS_FOR_EACH_CENSUS = 10;
+
+    /** While an old snapshot keeps dead rows around, counting is slow, and is then done less often. */
+    private static final int RENEWALS_FOR_EACH_CENSUS_MILLI = 20;
+
     private final LeaseStore store;
     private final LeaseSettings settings;
     private final WorkerSearch search;
     private final GuardKeeper keeper;
     private final WorkerRules workers;
     private final LossRules losses;
+    private final SqlWorkers sqlWorkers;
     /** The guard's bound when the workers for SQL were last found reserved. A later loss may have taken them. */
     private long sqlWorkersKeptAtMillis = -1;
+    /** Whether the schema has been migrated since then, as at a start or after it was dropped. */
+    private boolean migrated;
+
+    private long renewalsUntilCensus;
 
     public StoreRegistrar(LeaseStore store, LeaseSettings settings, Random random) {
         this(store, settings, random, new WorkerRules(settings), new LossRules(settings));
@@ -41,6 +55,13 @@ public final class StoreRegistrar implements Registrar {
         this.keeper = new GuardKeeper(settings, losses);
         this.workers = workers;
         this.losses = losses;
+        MintSettings mint = settings.mint();
+        this.sqlWorkers = new SqlWorkers(
+                settings.sqlMinting(),
+                settings.firstRowKey(),
+                settings.lastRowKey(),
+                settings.workers(),
+                mint.highestExistingId() == 0 ? 0 : new Ticks(mint.layout()).startMillis(mint.lowestFloorTick() - 1));
     }
 
     @Override
@@ -51,24 +72,19 @@ public final class StoreRegistrar implements Registrar {
     @Override
     public void migrate() throws StoreException {
         store.migrate();
+        migrated = true;
     }
 
     @Override
     public void register(Reservation reservation) throws StoreException {
-        Current current = store.transact(tables -> keeper.audit(tables, reservation));
-        keepSqlWorkers(reservation, current.guard().notBeforeMillis());
+        Current current = store.transact(tables -> keeper.joinAndRefresh(tables, reservation));
+        keepSqlWorkers(current.guard().notBeforeMillis());
     }
 
-    private void keepSqlWorkers(Reservation reservation, long notBeforeMillis) throws StoreException {
-        if (settings.sqlMinting()) {
-            long existingMillis = new Ticks(settings.mint().layout())
-                    .startMillis(settings.mint().lowestFloorTick() - 1);
-            boolean kept = store.keep(new SqlWorkers(
-                    settings.firstRowKey(),
-                    settings.lastRowKey(),
-                    settings.mint().highestExistingId() == 0 ? 0 : existingMillis,
-                    tables -> keeper.audit(tables, reservation).guard().notBeforeMillis()));
-            sqlWorkersKeptAtMillis = kept ? notBeforeMillis : -1;
+    private void keepSqlWorkers(long notBeforeMillis) throws StoreException {
+        if ((migrated || notBeforeMillis != sqlWorkersKeptAtMillis) && store.keep(sqlWorkers, migrated)) {
+            sqlWorkersKeptAtMillis = notBeforeMillis;
+            migrated = false;
         }
     }
 
@@ -99,6 +115,7 @@ public final class StoreRegistrar implements Registrar {
                     rows.stream()
                             .map(row -> new Mark(row.rowKey(), row.markMillis()))
                             .toList());
+            renewalsUntilCensus = 0;
             Confirmation confirmation = extend(tables, rows, claim, reservation, current);
             beforeCommit.accept(claim);
             return new Acquisition.Granted(claim, confirmation);
@@ -108,9 +125,8 @@ public final class StoreRegistrar implements Registrar {
     @Override
     public Renewal renew(Claim claim, Reservation reservation) throws StoreException {
         Renewal renewal = extendOrLose(claim, reservation);
-        if (renewal instanceof Confirmation confirmed
-                && confirmed.admission().notBeforeMillis() != sqlWorkersKeptAtMillis) {
-            keepSqlWorkers(reservation, confirmed.admission().notBeforeMillis());
+        if (renewal instanceof Confirmation confirmed) {
+            keepSqlWorkers(confirmed.admission().notBeforeMillis());
         }
         return renewal;
     }
@@ -138,7 +154,7 @@ public final class StoreRegistrar implements Registrar {
     }
 
     @Override
-    public void release(Claim claim, Reservation reservation) throws StoreException {
+    public void release(Claim claim) throws StoreException {
         store.transact(tables -> {
             List<WorkerRow> rows = tables.lock(claim.rowKeys()).stream()
                     .filter(row -> workers.isHeldBy(row, claim.holder()))
@@ -146,7 +162,6 @@ public final class StoreRegistrar implements Registrar {
                     .toList();
             if (!rows.isEmpty()) {
                 tables.update(rows);
-                keeper.released(tables, reservation);
             }
             return true;
         });
@@ -169,7 +184,6 @@ public final class StoreRegistrar implements Registrar {
         long reachMillis =
                 losses.reachMillis(current.guard(), baseMillis, Math.max(floorMillis, reservation.leadMillis()));
         long ceilingMillis = baseMillis + reachMillis;
-        keeper.cover(tables, current, ceilingMillis, reachMillis);
         tables.update(rows.stream()
                 .map(row -> workers.extended(row, claim.holder(), nowMillis, ceilingMillis))
                 .toList());
@@ -177,12 +191,19 @@ public final class StoreRegistrar implements Registrar {
                 ceilingMillis,
                 admission,
                 current.guard().longestLeaseMillis(),
-                tables.census(
-                        settings.firstRowKey(),
-                        settings.lastRowKey(),
-                        workers.freeIfExpiredBefore(nowMillis),
-                        nowMillis),
+                censusIfDue(tables, nowMillis),
                 current.clock(),
                 current.now());
+    }
+
+    private @Nullable Census censusIfDue(Tables tables, long nowMillis) throws StoreException {
+        if (--renewalsUntilCensus > 0) {
+            return null;
+        }
+        // Set first, so that a census which times out does not fail the next renewal too.
+        renewalsUntilCensus = RENEWALS_FOR_EACH_CENSUS;
+        Census census = tables.census(settings.firstRowKey(), settings.lastRowKey(), nowMillis);
+        renewalsUntilCensus = Math.max(renewalsUntilCensus, RENEWALS_FOR_EACH_CENSUS_MILLI * census.tookMillis());
+        return census;
     }
 }

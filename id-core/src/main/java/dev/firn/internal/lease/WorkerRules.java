@@ -6,6 +6,7 @@ import dev.firn.internal.settings.MintSettings;
 import dev.firn.internal.store.Guard;
 import dev.firn.internal.store.WorkerRow;
 import java.util.List;
+import java.util.OptionalLong;
 
 /**
  * Who may take a worker, who may keep one, and what that does to its row. These are pure functions. The class is open
@@ -18,18 +19,12 @@ public class WorkerRules {
         this.settings = settings;
     }
 
-    /** Returns the time before which a lease must have expired for its quarantine to be over. */
-    long freeIfExpiredBefore(long nowMillis) {
-        return nowMillis - settings.quarantineMillis();
-    }
-
     /**
      * What a taker judges rows by.
      *
      * @param floorLimitMillis a mark must lie below this, for calls to get past it within their wait
-     * @param latestExpiryMillis no right clock can have set an expiry beyond this
      */
-    record Outlook(long nowMillis, long floorLimitMillis, long latestExpiryMillis) {}
+    record Outlook(long nowMillis, long floorLimitMillis) {}
 
     Outlook outlook(Reservation reservation, Admission admission, Guard guard, long nowMillis, long baseMillis) {
         MintSettings mint = settings.mint();
@@ -39,7 +34,7 @@ public class WorkerRules {
             long lastTickMillis = ticks.startMillis(ticks.at(baseMillis + guard.longestLeaseMillis()));
             limitMillis = Math.max(limitMillis, Math.min(limitMillis + mint.maxLeadMillis(), lastTickMillis));
         }
-        return new Outlook(nowMillis, limitMillis, nowMillis + guard.longestLeaseMillis() + LossRules.MARGIN_MILLIS);
+        return new Outlook(nowMillis, limitMillis);
     }
 
     /** No worker is taken before there is time to grant with it, and calls can get there within their wait. */
@@ -48,19 +43,8 @@ public class WorkerRules {
                 || admission.usableInMillis() > settings.mint().maxWait().toMillis();
     }
 
-    /** 0.1.0 sets the expiry by the database's clock alone. Where that was fast, the mark tells when the lease ended. */
-    private static long expiryMillis(WorkerRow row, Outlook outlook) {
-        return row.expiresMillis() > outlook.latestExpiryMillis() && row.markMillis() > 0 && !row.isReserved()
-                ? row.markMillis()
-                : row.expiresMillis();
-    }
-
-    private boolean isFree(WorkerRow row, Outlook outlook) {
-        return row.holder() == null || expiryMillis(row, outlook) < freeIfExpiredBefore(outlook.nowMillis());
-    }
-
     boolean mayTake(WorkerRow row, Outlook outlook) {
-        return isFree(row, outlook) && row.markMillis() < outlook.floorLimitMillis();
+        return row.isFreeAt(outlook.nowMillis()) && row.markMillis() < outlook.floorLimitMillis();
     }
 
     public boolean isHeldBy(WorkerRow row, String holder) {
@@ -68,7 +52,7 @@ public class WorkerRules {
     }
 
     boolean mayRenew(WorkerRow row, String holder, long nowMillis) {
-        return isHeldBy(row, holder) && row.expiresMillis() >= freeIfExpiredBefore(nowMillis);
+        return isHeldBy(row, holder) && !row.isFreeAt(nowMillis);
     }
 
     /**
@@ -97,21 +81,24 @@ public class WorkerRules {
         List<WorkerRow> barred =
                 rows.stream().filter(row -> !mayTake(row, outlook)).toList();
         List<WorkerRow> leased =
-                barred.stream().filter(row -> !isFree(row, outlook)).toList();
-        int held = (int) leased.stream()
-                .filter(row -> expiryMillis(row, outlook) > nowMillis)
-                .count();
-        long nextFreeInMillis = barred.stream()
+                barred.stream().filter(row -> !row.isFreeAt(nowMillis)).toList();
+        int held = (int)
+                leased.stream().filter(row -> row.expiresMillis() > nowMillis).count();
+        OptionalLong nextFreeInMillis = barred.stream()
+                .filter(row -> !row.isReserved())
                 .mapToLong(row -> Math.max(
                         row.markMillis() - outlook.floorLimitMillis(),
-                        expiryMillis(row, outlook) - freeIfExpiredBefore(nowMillis)))
-                .min()
-                .orElse(0);
+                        row.expiresMillis() + row.quarantineMillis() - nowMillis))
+                .min();
         return new Acquisition.Shortage(
                 held,
                 leased.size() - held,
                 barred.size() - leased.size(),
                 rows.size() - leased.size(),
-                nextFreeInMillis);
+                nextFreeInMillis,
+                leased.stream()
+                        .filter(WorkerRow::isReserved)
+                        .map(row -> String.valueOf(row.holder()))
+                        .toList());
     }
 }

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param workers how many it holds at once
  * @param startTimeout null for the default, which also waits out the failover guard
+ * @param timestampBitsChosen whether a new layout may end soon
  */
 public record LeaseSettings(
         MintSettings mint,
@@ -18,7 +19,8 @@ public record LeaseSettings(
         long quarantineMillis,
         @Nullable Duration startTimeout,
         boolean failoverGuard,
-        boolean sqlMinting) {
+        boolean sqlMinting,
+        boolean timestampBitsChosen) {
     /** A worker is a row, and taking one may scan the range. */
     private static final int LARGEST_RANGE = 65_536;
 
@@ -51,7 +53,8 @@ public record LeaseSettings(
                 settings.get(Setting.QUARANTINE, Duration.class).toMillis(),
                 settings.find(Setting.START_TIMEOUT, Duration.class).orElse(null),
                 settings.isOn(Setting.FAILOVER_GUARD),
-                settings.isOn(Setting.SQL_MINTING));
+                settings.isOn(Setting.SQL_MINTING),
+                settings.choosesTimestampBits());
     }
 
     private static WorkerRange range(Settings settings, int last) {

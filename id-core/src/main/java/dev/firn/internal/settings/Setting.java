@@ -91,7 +91,7 @@ public enum Setting {
             Type.DURATION,
             "60s",
             between(Duration.ZERO, ofHours(24)),
-            "How long an expired worker is kept for its holder."),
+            "How long this process's workers are kept for it after its lease has expired."),
     START_TIMEOUT(
             "start-timeout",
             Type.DURATION,

@@ -43,6 +43,16 @@ public final class Settings {
         return find(setting, type).orElseThrow();
     }
 
+    /** Tells whether someone gave a value, even one that equals the default. */
+    public boolean isGiven(Setting setting) {
+        return given.containsKey(setting);
+    }
+
+    /** Tells whether someone has chosen the timestamp's width: by its setting, or with an {@link IdLayout} made in code. */
+    boolean choosesTimestampBits() {
+        return isGiven(Setting.TIMESTAMP_BITS) || given.get(Setting.LAYOUT) instanceof IdLayout;
+    }
+
     public boolean isOn(Setting setting) {
         return get(setting, Boolean.class);
     }

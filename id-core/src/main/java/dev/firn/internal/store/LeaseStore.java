@@ -20,17 +20,24 @@ public interface LeaseStore extends AutoCloseable {
     <T> T transact(Work<T> work) throws StoreException;
 
     /**
-     * Sees to it that each database which is to mint in SQL has a worker. Once that has succeeded, it reports trouble by
-     * returning false.
+     * Sees to it that each database which is to mint in SQL has a worker. Once that has succeeded, it only puts back
+     * reservations that the lease database has forgotten, and reports trouble by returning false.
+     *
+     * @param mayChangeSchema true at a start, and after the schema was made anew
      */
-    default boolean keep(SqlWorkers workers) throws StoreException {
+    default boolean keep(SqlWorkers workers, boolean mayChangeSchema) throws StoreException {
         return true;
     }
 
-    /** Reads the whole table in order, as operators see it. Unlike the rest, any thread may call this. */
+    /** Returns why a database that should mint in SQL does not, with the cure. Any thread may call this. */
+    default Optional<String> sqlMintingProblem() {
+        return Optional.empty();
+    }
+
+    /** Reads the whole table in order, as operators see it. Any thread may call this. */
     List<LeaseRow> rows() throws StoreException;
 
-    /** Looks an ID up in the history of leases, if there is one. Any thread may call this too. */
+    /** Looks an ID up in the history of leases. Any thread may call this. */
     default Optional<String> mintedBy(long id) throws StoreException {
         return Optional.empty();
     }

@@ -1,12 +1,20 @@
 package dev.firn.internal.store;
 
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is recorded, with the database's identity and clock at the same moment.
+ * What the database has on record, and its clock at the same moment.
  *
- * @param memory null if the schema is too old to have one
- * @param place the database and the table by their OIDs, and the host's own timeline where it has one
+ * @param layout null on a new schema
+ * @param registeredLeaseMillis the longest lease that a generator has {@linkplain Tables#register registered}, or 0
+ * @param lost whether the database may have forgotten a lease since a loss was last recorded
+ * @param highestCeilingMillis the highest mark ever written, if rows are lost and the database still knows that
  */
 public record Snapshot(
-        @Nullable LayoutRow row, @Nullable Memory memory, Stamp stamp, String place, ClockReading clock) {}
+        @Nullable StoredLayout layout,
+        long registeredLeaseMillis,
+        Guard guard,
+        boolean lost,
+        OptionalLong highestCeilingMillis,
+        ClockReading clock) {}

@@ -9,7 +9,7 @@ public final class StoreException extends Exception {
     /** At a start, only the first two and a free worker are worth waiting for. */
     public enum Kind {
         UNAVAILABLE,
-        /** It may well be there, and is not done with others yet. */
+        /** The server is probably up, but busy with other clients. */
         BUSY,
         MISCONFIGURED,
         NO_SCHEMA,

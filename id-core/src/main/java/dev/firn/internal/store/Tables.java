@@ -15,28 +15,24 @@ public interface Tables {
     /** As {@link #read}, once the layout row is locked. */
     Snapshot readLocked() throws StoreException;
 
-    /** Returns false if there already is one. */
-    boolean insert(LayoutRow row) throws StoreException;
+    /**
+     * Records the layout and the length of the lease where emptying the tables cannot erase them. This is the only call
+     * that issues DDL.
+     *
+     * @param hadLease whether the generator has had a lease before, so that even a new schema has forgotten something
+     */
+    void register(Member member, boolean hadLease) throws StoreException;
 
-    void update(LayoutRow locked) throws StoreException;
+    /** Makes the layout row and the member's worker rows where they are missing, and raises the guard's longest lease. */
+    void addRows(Member member) throws StoreException;
+
+    /** Stores the guard, after which the database no longer shows a loss. Needs the lock on the layout row. */
+    void recordLoss(Guard guard, long nowMillis) throws StoreException;
 
     void update(List<WorkerRow> locked) throws StoreException;
 
-    /** Needs the lock on the layout row. */
-    void update(Memory memory) throws StoreException;
-
-    long highestMark() throws StoreException;
-
-    /** Tells whether the storage shows traces of worker rows, present or removed. */
-    boolean wereEverUsed() throws StoreException;
-
-    int countRows(int firstRowKey, int lastRowKey) throws StoreException;
-
-    /** A worker is held if it expires after {@code nowMillis}, and free if it has no holder or expired before {@code fromMillis}. */
-    Census census(int firstRowKey, int lastRowKey, long fromMillis, long nowMillis) throws StoreException;
-
-    /** Returns how many it inserted. */
-    int insertMissingRows(int firstRowKey, int lastRowKey) throws StoreException;
+    /** Counts the workers by {@link WorkerRow#isFreeAt} and their expiry. */
+    Census census(int firstRowKey, int lastRowKey, long nowMillis) throws StoreException;
 
     List<WorkerRow> scan(int firstRowKey, int lastRowKey) throws StoreException;
 

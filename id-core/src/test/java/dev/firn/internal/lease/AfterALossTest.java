@@ -9,8 +9,6 @@ import dev.firn.ClockBehindException;
 import dev.firn.IdLayout;
 import dev.firn.LeaseDatabaseException;
 import dev.firn.LeaseUnavailableException;
-import dev.firn.internal.store.Guard;
-import dev.firn.internal.store.LayoutRow;
 import dev.firn.internal.store.MemoryTable;
 import dev.firn.internal.store.StoreException;
 import dev.firn.internal.store.WorkerRow;
@@ -26,7 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Scripted stories of a database that forgets. Unless they say otherwise, the lease is 30 s and there is one worker. */
 class AfterALossTest extends Scene {
     private long notBefore() {
-        return table.layout.guard().notBeforeMillis();
+        return table.guard.notBeforeMillis();
     }
 
     private App afterOutageAndFailover(String settings) {
@@ -209,30 +207,6 @@ class AfterALossTest extends Scene {
         assertThat(millisOf(a.next())).isEqualTo(notBefore() + 1);
     }
 
-    @Test
-    void aBoundThatTheReleaseSetByAWrongClockIsReplaced() {
-        App a = new App("");
-        Guard guard = table.layout.guard();
-        table.layout = new LayoutRow(
-                table.layout.layout(), 1, new Guard(30_000, 60_000, guard.stamp(), 1, START + 86_400_000));
-
-        a.live(10_000, true);
-
-        assertThat(notBefore()).isEqualTo(START + 44_000);
-    }
-
-    @Test
-    void aWorkerWhoseExpiryWasSetByAFastClockIsFreeAfterLeaseAndQuarantine() {
-        new App("");
-        table.rows.put(0, new WorkerRow(0, "0.1.0", START + 86_430_000, 60_000, START + 30_000));
-
-        App b = new App("");
-
-        assertThat(b.node.status().refusal()).get().asString().contains("1 held", "next free in 90 s");
-        assertThat(b.awaitStart()).isBetween(90_000L, 90_300L);
-        assertThat(b.lead()).isZero();
-    }
-
     @ParameterizedTest
     @ValueSource(longs = {100, 1500, 7000, 50_000})
     void noCallFailsOrWaitsHoweverOftenTheTablesAreEmptied(long everyMillis) {
@@ -255,6 +229,7 @@ class AfterALossTest extends Scene {
     void aLostLeaseKeepsItsTimeAndItsRemainingRowsKeepTheirMarks() {
         App a = new App("worker-range=0-1;workers=2");
         table.delete(0);
+        table.newTimeline();
 
         a.live(10_100, true);
 
@@ -325,60 +300,33 @@ class AfterALossTest extends Scene {
         assertThat(a.lead()).isZero();
     }
 
-    @ParameterizedTest
-    @CsvSource({"true, 0", "false, 86399001"})
-    void aLongLeaseCountsWhileItMayBeInUse(boolean released, long lead) {
-        App a = new App("worker-range=0-1;lease-duration=24h");
-        a.next();
-        if (released) {
-            a.close();
-        }
+    @Test
+    void rewrittenRowsCostANewcomerNoWaitAndNoMoreLeadThanTheHighestCeiling() {
+        new App("worker-range=0-1;lease-duration=3m");
         truth.advance(1000);
         table.vacuumFull();
 
         App b = new App("worker-range=0-1");
 
         assertThat(b.awaitStart()).isZero();
-        assertThat(b.lead()).isEqualTo(lead);
+        assertThat(b.lead()).isEqualTo(179_001);
     }
 
-    /** The forgotten commits may hold its next start. */
     @ParameterizedTest
-    @CsvSource({"false, 86400000", "true, 30000"})
-    void atAFailoverALongLeaseCountsUntilItIsReset(boolean reset, long lead) {
-        new App("lease-duration=24h").close();
-        if (reset) {
-            resetLongestLease();
+    @ValueSource(strings = {"1s", "30s", "24h"})
+    void aRunningGeneratorNeverRegistersAgain(String lease) {
+        App a = new App("worker-range=0-9;lease-duration=" + lease + ";renewal-period=300ms");
+        MemoryTable.Backup backup = table.backUp();
+
+        for (Runnable fault : List.<Runnable>of(
+                backup::promote, backup::cutOver, table::truncateBoth, table::setSequences, backup::reloadRows)) {
+            fault.run();
+            a.live(6000, false);
+            assertThat(a.next()).isPositive();
         }
-        table.newTimeline();
+        new App("worker-range=0-9;lease-duration=" + lease).awaitStart();
 
-        App b = new App("");
-
-        assertThat(b.awaitStart()).isLessThan(4100);
-        assertThat(b.lead()).isBetween(lead - 100, lead);
-    }
-
-    @Test
-    void aResetShortensAGuardThatIsInForceButNotBelowTheMarks() {
-        new App("lease-duration=24h").close();
-        table.newTimeline();
-        App b = new App("max-lead=0");
-        table.rows.put(0, new WorkerRow(0, null, 0, 0, START + 62_000));
-
-        resetLongestLease();
-        b.live(300, false);
-
-        assertThat(table.layout.guard().longestLeaseMillis()).isEqualTo(59_700);
-        assertThat(notBefore()).isEqualTo(START + 64_000);
-        assertThat(table.memory.trackedMillis()).isEqualTo(START + 64_000);
-    }
-
-    private void resetLongestLease() {
-        Guard guard = table.layout.guard();
-        table.layout = new LayoutRow(
-                table.layout.layout(),
-                1,
-                new Guard(30_000, 60_000, guard.stamp(), guard.restampedMicros(), guard.notBeforeMillis()));
+        assertThat(table.registrations).isOne();
     }
 
     @Test
@@ -395,21 +343,13 @@ class AfterALossTest extends Scene {
     }
 
     @Test
-    void aCopyOfTablesThatWereNeverUsedAssumesTheDefaultLease() {
-        table.backUp().swapInCopy();
-
-        new App("lease-duration=1s");
-
-        assertThat(notBefore()).isEqualTo(START + 34_000);
-    }
-
-    @Test
     void withTheGuardOffNothingIsSkippedAndTheLossStillShowsToOthers() {
         App a = afterOutageAndFailover("worker-range=0-1;failover-guard=false");
         a.live(300, false);
         assertThat(a.lead()).isZero();
-        assertThat(notBefore()).isZero();
 
-        assertThat(new App("worker-range=0-1").awaitStart()).isGreaterThan(4000);
+        App guarded = new App("worker-range=0-1");
+        assertThat(guarded.awaitStart()).isGreaterThan(3600);
+        assertThat(millisOf(guarded.next())).isEqualTo(notBefore() + 1);
     }
 }

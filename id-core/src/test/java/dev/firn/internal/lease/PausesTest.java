@@ -106,6 +106,6 @@ class PausesTest extends Scene {
         late.node.start().step();
 
         assertThat(late.node.status().leasesLost()).isOne();
-        assertThat(table.layout.guard().notBeforeMillis()).isZero();
+        assertThat(table.guard.notBeforeMillis()).isZero();
     }
 }

@@ -10,16 +10,17 @@ import dev.firn.internal.lease.Acquisition.Shortage;
 import dev.firn.internal.settings.LeaseSettings;
 import dev.firn.internal.settings.TestSettings;
 import dev.firn.internal.store.Census;
+import dev.firn.internal.store.Guard;
+import dev.firn.internal.store.Snapshot;
 import dev.firn.internal.store.LeaseRow;
 import dev.firn.internal.store.LeaseStore;
-import dev.firn.internal.store.Memory;
-import dev.firn.internal.store.Stamp;
 import dev.firn.internal.store.StoreException;
 import dev.firn.internal.store.Tables;
 import dev.firn.internal.store.WorkerRow;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -51,7 +52,7 @@ public abstract class RegistrarContract {
 
     private static LeaseSettings settings(int first, int last, int workers, String... more) {
         return TestSettings.lease(
-                "epoch=0;worker-range=" + first + "-" + last + ";workers=" + workers + ";" + String.join(";", more));
+                "epoch=0;timestamp-bits=41;worker-range=" + first + "-" + last + ";workers=" + workers + ";" + String.join(";", more));
     }
 
     private Registrar open(LeaseSettings settings) {
@@ -123,7 +124,7 @@ public abstract class RegistrarContract {
                 .isEqualTo(local + LEASE)
                 .isEqualTo(first.confirmation().ceilingMillis());
 
-        registrar.release(new Claim("a", List.of(new Mark(0, local + 5))), at(now()));
+        registrar.release(new Claim("a", List.of(new Mark(0, local + 5))));
 
         assertThat(grant(registrar, "b").claim().found()).containsExactly(new Mark(0, local + 5));
     }
@@ -158,7 +159,7 @@ public abstract class RegistrarContract {
         assertThat(shortage)
                 .extracting(Shortage::held, Shortage::quarantined, Shortage::free)
                 .containsExactly(0, 1, 0);
-        assertThat(shortage.nextFreeInMillis()).isBetween(5000L, 10_000L);
+        assertThat(shortage.nextFreeInMillis().orElseThrow()).isBetween(5000L, 10_000L);
         assertThat(store().rows().get(0).state()).isEqualTo("quarantined");
         assertThat(registrar.renew(ofWorker0("a"), at(now()))).isInstanceOf(Confirmation.class);
 
@@ -178,10 +179,9 @@ public abstract class RegistrarContract {
                         "a",
                         IntStream.range(0, 10)
                                 .mapToObj(key -> new Mark(key, local + (key == 0 ? 2000 : key == 4 ? -1 : 1999)))
-                                .toList()),
-                at(now()));
+                                .toList()));
 
-        assertThat(acquire(oneWorker(), "b", local)).isEqualTo(new Shortage(0, 0, 1, 1, 0));
+        assertThat(acquire(oneWorker(), "b", local)).isEqualTo(new Shortage(0, 0, 1, 1, OptionalLong.of(0), List.of()));
         Registrar any = registered(settings(0, 9, 1));
         assertThat(((Granted) acquire(any, "b", local)).claim().found()).containsExactly(new Mark(4, local - 1));
         assertThat(acquire(any, "c", local)).isInstanceOf(Granted.class);
@@ -196,7 +196,7 @@ public abstract class RegistrarContract {
         List<LeaseRow> before = store().rows();
 
         assertThat(registrar.renew(ofWorker0("a"), at(now()))).isInstanceOf(Renewal.Lost.class);
-        registrar.release(new Claim("a", List.of(new Mark(0, 1))), at(now()));
+        registrar.release(new Claim("a", List.of(new Mark(0, 1))));
 
         assertThat(store().rows()).isEqualTo(before);
     }
@@ -222,7 +222,8 @@ public abstract class RegistrarContract {
         age(LEASE + 1000);
 
         assertThat(grant(registered(settings(0, 9, 2)), "b").confirmation().census())
-                .isEqualTo(new Census(2, 3, 5));
+                .extracting(Census::held, Census::quarantined, Census::free)
+.containsExactly(2, 3, 5);
     }
 
     @Test
@@ -285,17 +286,41 @@ public abstract class RegistrarContract {
                 .isInstanceOf(Guarded.class);
     }
 
+    @ParameterizedTest
+    @CsvSource({"0, 60000, free", "60000, 0, quarantined"})
+    void theViewTheGaugesAndTheRulesGoByTheHoldersQuarantine(long holders, long takers, String state)
+            throws StoreException {
+        grant(registered(settings(0, 0, 1, "quarantine=" + holders + "ms")), "a");
+        age(LEASE + 1000);
+        Registrar taker = registered(settings(0, 0, 1, "quarantine=" + takers + "ms"));
+        boolean free = state.equals("free");
+
+        assertThat(store().rows().get(0).state()).isEqualTo(state);
+        assertThat(store().transact(tables -> tables.census(0, 0, now())).free()).isEqualTo(free ? 1 : 0);
+        assertThat(acquire(taker, "b", now() + LEASE)).isInstanceOf(free ? Granted.class : Shortage.class);
+    }
+
     @Test
-    void theMemoryIsReadAsItWasWritten() throws StoreException {
-        oneWorker();
-        Memory memory = new Memory("it's/1", false, new Stamp(null, 2, 3), 4, 5, 6, 7, 8);
+    void whenOnlyRowsAreLostTheBoundIsTheHighestCeiling() throws StoreException {
+        Registrar registrar = oneWorker();
+        long ceiling = grant(registrar, "a").confirmation().ceilingMillis();
+        truncate();
+        assertThat(store().transact(Tables::read).highestCeilingMillis()).hasValue(ceiling);
 
-        store().transact(tables -> {
-            tables.update(memory);
-            return true;
-        });
+        registrar.register(at(now()));
 
-        assertThat(store().transact(Tables::read).memory()).isEqualTo(memory);
+        assertThat(store().transact(Tables::read))
+                .extracting(Snapshot::lost, Snapshot::guard)
+                .containsExactly(false, new Guard(LEASE, ceiling));
+    }
+
+    @Test
+    void theHighestCeilingOfAnotherHistoryIsUnknown() throws StoreException {
+        grant(oneWorker(), "a");
+        truncate();
+        failOver();
+
+        assertThat(store().transact(Tables::read).highestCeilingMillis()).isEmpty();
     }
 
     @Test
@@ -315,7 +340,7 @@ public abstract class RegistrarContract {
     @ValueSource(booleans = {false, true})
     void rowsThatOnceExistedComeBackUnderTheGuard(boolean truncated) throws StoreException {
         Registrar registrar = oneWorker();
-        grant(registrar, "a");
+        long ceiling = grant(registrar, "a").confirmation().ceilingMillis();
         if (truncated) {
             truncate();
         } else {
@@ -326,7 +351,8 @@ public abstract class RegistrarContract {
         Registrar newcomer = registered(settings(0, 1, 1));
 
         assertThat(store().rows()).hasSize(2);
-        assertThat(acquire(newcomer, "b", now())).isInstanceOf(Guarded.class);
+        assertThat(store().transact(Tables::read).guard().notBeforeMillis()).isEqualTo(ceiling);
+        assertThat(acquire(newcomer, "b", ceiling - LEASE)).isInstanceOf(Guarded.class);
     }
 
     @Test

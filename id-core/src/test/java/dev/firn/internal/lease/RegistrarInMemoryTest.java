@@ -2,14 +2,13 @@ package dev.firn.internal.lease;
 
 import dev.firn.internal.clock.ManualTime;
 import dev.firn.internal.store.Guard;
-import dev.firn.internal.store.LayoutRow;
 import dev.firn.internal.store.LeaseStore;
 import dev.firn.internal.store.MemoryStore;
 import dev.firn.internal.store.MemoryTable;
 import dev.firn.internal.store.WorkerRow;
 
 class RegistrarInMemoryTest extends RegistrarContract {
-    private final MemoryTable table = new MemoryTable(this::now).migrate();
+    private final MemoryTable table = new MemoryTable(this::now);
 
     @Override
     protected LeaseStore store() {
@@ -28,16 +27,7 @@ class RegistrarInMemoryTest extends RegistrarContract {
 
     @Override
     protected void age(long millis) {
-        Guard guard = table.layout.guard();
-        table.layout = new LayoutRow(
-                table.layout.layout(),
-                table.layout.workerRows(),
-                new Guard(
-                        guard.longestLeaseMillis(),
-                        guard.shortestQuarantineMillis(),
-                        guard.stamp(),
-                        guard.restampedMicros(),
-                        Math.max(0, guard.notBeforeMillis() - millis)));
+        table.guard = new Guard(table.guard.longestLeaseMillis(), Math.max(0, table.guard.notBeforeMillis() - millis));
         table.rows.replaceAll((key, row) -> new WorkerRow(
                 key, row.holder(), row.expiresMillis() - millis, row.quarantineMillis(), row.markMillis()));
     }

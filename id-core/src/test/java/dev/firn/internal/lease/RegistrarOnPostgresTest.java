@@ -23,10 +23,9 @@ class RegistrarOnPostgresTest extends RegistrarContract {
     private final LeaseStore store = new PostgresLeaseStore(
             Connections.occasional(database.dataSource(), new HostTime(Clock.systemUTC())),
             List.of(),
-            new Migrations("firn_ids", true, scripts -> {}),
+            new Migrations("firn_ids", Migrations.Permission.ORDINARY, scripts -> {}, RecordingLog.SILENT),
             new HostTime(Clock.systemUTC()),
-            30_000,
-            RecordingLog.SILENT);
+            30_000);
 
     @Override
     protected Reckoning reckoning() {

@@ -26,7 +26,7 @@ abstract class Scene {
     final ManualTime truth = new ManualTime(START);
     long databaseOffsetMillis;
     double jitter;
-    final MemoryTable table = new MemoryTable(() -> truth.wallMillis() + databaseOffsetMillis).migrate();
+    final MemoryTable table = new MemoryTable(() -> truth.wallMillis() + databaseOffsetMillis);
     final RecordingLog log = new RecordingLog(true);
     private int holders;
 

@@ -2,15 +2,13 @@ package dev.firn.internal.simulation;
 
 import dev.firn.internal.lease.Claim;
 import dev.firn.internal.lease.LossRules;
-import dev.firn.internal.lease.LossRules.Loss;
-import dev.firn.internal.lease.LossRules.Signs;
 import dev.firn.internal.lease.Reckoning;
 import dev.firn.internal.lease.Reservation;
 import dev.firn.internal.lease.WorkerRules;
 import dev.firn.internal.settings.LeaseSettings;
 import dev.firn.internal.store.ClockReading;
 import dev.firn.internal.store.Guard;
-import dev.firn.internal.store.Memory;
+import dev.firn.internal.store.MemoryTable.Flaw;
 import dev.firn.internal.store.Snapshot;
 import dev.firn.internal.store.WorkerRow;
 import java.util.List;
@@ -31,15 +29,17 @@ enum Defect {
     CEILING_BEYOND_THE_LONGEST_LEASE(38),
     DATABASE_CLOCK_ALONE(9113),
     WALL_CLOCK_ALONE(3040),
-    COPY_NOT_NOTICED(329),
-    NO_WITNESS(932),
-    EMPTY_TABLES_TAKEN_FOR_NEW(8),
-    LONGEST_LEASE_ONLY_IN_THE_TABLE(3731),
-    CEILINGS_NOT_TRACKED(8),
-    ORDINARY_LEASES_NOT_REMEMBERED(81),
-    RELEASE_FORGETS_OTHERS_CEILINGS(1448),
-    /** The one history that is excused: two losses within one lease, while 0.1.0 is renewing in place. */
-    LOSSES_IN_A_ROW_UNDER_THE_RELEASE(10804);
+    NO_MARGIN(0),
+    NO_WITNESS(0),
+    CEILING_TRUSTED_AGAINST_A_WITNESS(0),
+    // These leave out a rule of the database's side.
+    COPY_NOT_NOTICED(0),
+    RECOVERY_NOT_NOTICED(0),
+    CHANGED_ROWS_NOT_NOTICED(0),
+    EMPTY_TABLES_TAKEN_FOR_NEW(0),
+    LONGEST_LEASE_ONLY_IN_THE_TABLE(0),
+    CEILINGS_NOT_TRACKED(0),
+    CEILING_OF_ANOTHER_HISTORY(0);
 
     /** Where the search begins. It only saves time: a change to the simulator moves the first seed that shows the defect. */
     final long firstSeed;
@@ -50,6 +50,10 @@ enum Defect {
 
     boolean needsLosses() {
         return compareTo(GUARD_DISABLED) >= 0;
+    }
+
+    Flaw flaw() {
+        return compareTo(COPY_NOT_NOTICED) >= 0 ? Flaw.valueOf(name()) : Flaw.NONE;
     }
 
     WorkerRules workerRules(LeaseSettings settings) {
@@ -71,14 +75,8 @@ enum Defect {
         };
     }
 
-    /** The simulated leases are short, so what counts as a long one is scaled to them. */
-    LossRules lossRules(LeaseSettings settings, long longestOrdinaryLeaseMillis) {
+    LossRules lossRules(LeaseSettings settings) {
         return new LossRules(settings) {
-            @Override
-            public long longestOrdinaryLeaseMillis() {
-                return longestOrdinaryLeaseMillis;
-            }
-
             @Override
             public Reckoning now(Reservation reservation, ClockReading clock) {
                 if (is(DATABASE_CLOCK_ALONE) || is(WALL_CLOCK_ALONE)) {
@@ -97,47 +95,18 @@ enum Defect {
             }
 
             @Override
-            public boolean isElsewhere(Guard guard, Snapshot seen) {
-                return super.isElsewhere(
-                        guard,
-                        is(COPY_NOT_NOTICED) && seen.memory() != null
-                                ? new Snapshot(
-                                        seen.row(),
-                                        seen.memory(),
-                                        seen.stamp(),
-                                        seen.memory().place(),
-                                        seen.clock())
-                                : seen);
+            public Guard afterLoss(Snapshot seen, Reservation reservation, long nowMillis) {
+                if (is(CEILING_TRUSTED_AGAINST_A_WITNESS) && seen.highestCeilingMillis().isPresent()) {
+                    return new Guard(
+                            seen.guard().longestLeaseMillis(),
+                            seen.highestCeilingMillis().getAsLong());
+                }
+                return super.afterLoss(seen, reservation, nowMillis - (is(NO_MARGIN) ? MARGIN_MILLIS : 0));
             }
 
             @Override
             public boolean witnesses(Claim claim, List<WorkerRow> rows, Reservation reservation, long nowMillis) {
                 return !is(NO_WITNESS) && super.witnesses(claim, rows, reservation, nowMillis);
-            }
-
-            @Override
-            public boolean areNew(Memory memory, Signs signs) {
-                return is(EMPTY_TABLES_TAKEN_FOR_NEW) || super.areNew(memory, signs);
-            }
-
-            @Override
-            public long longestOnRecord(Guard guard, Memory memory, Signs signs, Loss loss, Reservation reservation) {
-                return is(LONGEST_LEASE_ONLY_IN_THE_TABLE)
-                        ? guard.longestLeaseMillis()
-                        : super.longestOnRecord(guard, memory, signs, loss, reservation);
-            }
-
-            @Override
-            public Memory covering(Memory memory, long ceilingMillis, long reachMillis, long nowMillis) {
-                Memory covering = super.covering(memory, ceilingMillis, reachMillis, nowMillis);
-                return memory.withBounds(
-                        (is(ORDINARY_LEASES_NOT_REMEMBERED) ? memory : covering).untrackedMillis(),
-                        (is(CEILINGS_NOT_TRACKED) ? memory : covering).trackedMillis());
-            }
-
-            @Override
-            public Memory afterRelease(Memory memory, Guard guard, long highestMarkMillis) {
-                return super.afterRelease(memory, guard, is(RELEASE_FORGETS_OTHERS_CEILINGS) ? 0 : highestMarkMillis);
             }
         };
     }

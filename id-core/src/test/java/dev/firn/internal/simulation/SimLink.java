@@ -74,11 +74,6 @@ final class SimLink implements Registrar {
         if (world.chance(simulation.lossRate)) {
             throw noReply();
         }
-        if (registrar instanceof ReleasedRegistrar released
-                && (reply instanceof Acquisition.Granted granted ? granted.confirmation() : reply)
-                        instanceof Confirmation confirmation) {
-            released.confirmed(confirmation);
-        }
         return reply;
     }
 
@@ -144,7 +139,7 @@ final class SimLink implements Registrar {
     }
 
     @Override
-    public void release(Claim claim, Reservation reservation) throws StoreException {
+    public void release(Claim claim) throws StoreException {
         Claim sent = simulation.defect != Defect.RELEASE_BELOW_MARK_FOUND
                 ? claim
                 : new Claim(
@@ -153,7 +148,7 @@ final class SimLink implements Registrar {
                                 .map(key -> new Mark(key, process.lastMintedMillis()))
                                 .toList());
         send(() -> {
-            registrar.release(sent, reservation);
+            registrar.release(sent);
             return true;
         });
     }

@@ -18,8 +18,7 @@ final class SimLosses {
     private final SimWorld world;
     private final MemoryTable table;
     private final List<Backup> backups = new ArrayList<>();
-    private long quietUntilNanos;
-    /** A base backup was started in place, and nobody has reached it yet. */
+    /** The files of a cleanly stopped server were put back, and nobody has reached it yet. */
     private boolean unnoticed;
 
     boolean happened;
@@ -41,39 +40,31 @@ final class SimLosses {
     }
 
     void strike() {
-        if (!world.stormy || world.nanos() < quietUntilNanos) {
+        if (!world.stormy) {
             return;
         }
         beforeRequest(null, null);
-        // 0.1.0 notices none of the newer kinds, and neither does its schema.
-        boolean everyKind = !simulation.hasReleasedNodes && table.memory != null;
-        if (!everyKind && !simulation.guardKnowsTheFleet()) {
-            return;
-        }
         happened = true;
         if (!backups.isEmpty() && world.chance(0.7)) {
             Backup backup = world.chance(0.6) ? backups.get(backups.size() - 1) : world.oneOf(backups);
-            if (mayFollowAtOnce() && simulation.guardKnowsTheFleet() && world.chance(0.3)) {
+            if (simulation.guardKnowsTheFleet() && world.chance(0.3)) {
                 failBackLater(table.backUp());
             }
-            goBackTo(backup, everyKind && backup.hasMemory());
+            goBackTo(backup);
         } else {
-            switch (world.random.nextInt(everyKind ? 6 : 3)) {
+            switch (world.random.nextInt(9)) {
                 case 0 -> table.truncate();
                 case 1 -> table.delete(simulation.anyRowKey());
-                case 2 -> table.vacuumFull();
+                case 2 -> table.clear(simulation.anyRowKey());
+                case 3 -> table.vacuumFull();
+                case 4 -> table.setSequences();
+                case 5 -> table.backUp().recoverInPlace();
                 default -> table.truncateBoth();
             }
         }
-        if (!mayFollowAtOnce()) {
-            quietUntilNanos = world.nanos() + (simulation.leaseMillis + LossRules.MARGIN_MILLIS) * SimWorld.MILLI;
-        } else if (world.chance(0.4)) {
+        if (world.chance(0.4)) {
             world.later(world.someNanos(simulation.leaseMillis + 6000), this::strike);
         }
-    }
-
-    private boolean mayFollowAtOnce() {
-        return !simulation.hasReleasedNodes || simulation.defect == Defect.LOSSES_IN_A_ROW_UNDER_THE_RELEASE;
     }
 
     /** Returns to the history that is being left, once the other has begun to grant. One process sees nothing of that. */
@@ -88,8 +79,8 @@ final class SimLosses {
         });
     }
 
-    private void goBackTo(Backup backup, boolean everyKind) {
-        switch (world.random.nextInt(everyKind ? 9 : 4)) {
+    private void goBackTo(Backup backup) {
+        switch (world.random.nextInt(10)) {
             case 0, 1, 2, 3 -> {
                 backup.promote();
                 // The new primary is another machine.
@@ -99,6 +90,7 @@ final class SimLosses {
             case 4 -> backup.swapInCopy();
             case 5 -> backup.reloadRows();
             case 6 -> backup.cutOver();
+            case 7 -> backup.recoverInPlace();
             default -> {
                 backup.restoreSilently();
                 unnoticed = true;
@@ -113,9 +105,9 @@ final class SimLosses {
             WorkerRow row =
                     renewed == null ? null : table.rows.get(renewed.rowKeys().get(0));
             if (row == null
-                    || !table.isIntact()
-                    || Math.max(row.markMillis(), table.layout.guard().notBeforeMillis())
-                            >= reservation.confirmedMillis()) {
+                    || table.guard == null
+                    || Math.max(row.markMillis(), table.guard.notBeforeMillis()) >= reservation.confirmedMillis()
+                    || table.ceilingCovers(reservation.confirmedMillis())) {
                 table.newTimeline();
             }
         }

@@ -7,8 +7,6 @@ import dev.firn.internal.RecordingLog;
 import dev.firn.internal.clock.Time;
 import dev.firn.internal.lease.Host;
 import dev.firn.internal.lease.LossRules;
-import dev.firn.internal.lease.Reckoning;
-import dev.firn.internal.lease.Reservation;
 import dev.firn.internal.lease.StoreRegistrar;
 import dev.firn.internal.settings.LeaseSettings;
 import dev.firn.internal.store.MemoryStore;
@@ -22,7 +20,6 @@ final class SimProcess implements Time {
     final SimLink link;
     final Assembly node;
     final String name;
-    final boolean released;
 
     private final Simulation simulation;
     private final SimWorld world;
@@ -37,8 +34,7 @@ final class SimProcess implements Time {
     private long lastId;
     private long latestWallMillis;
 
-    SimProcess(Simulation simulation, String name, LeaseSettings settings, SimClock clock, boolean released) {
-        this.released = released;
+    SimProcess(Simulation simulation, String name, LeaseSettings settings, SimClock clock) {
         this.simulation = simulation;
         this.world = simulation.world;
         this.name = name;
@@ -50,14 +46,12 @@ final class SimProcess implements Time {
         link = new SimLink(
                 simulation,
                 this,
-                released
-                        ? new ReleasedRegistrar(store, settings)
-                        : new StoreRegistrar(
+                new StoreRegistrar(
                                 store,
                                 settings,
                                 new Random(world.random.nextLong()),
                                 simulation.defect.workerRules(settings),
-                                simulation.defect.lossRules(settings, simulation.longestOrdinaryLeaseMillis)));
+                                simulation.defect.lossRules(settings)));
         node = Assembly.of(
                 settings,
                 link,
@@ -180,7 +174,7 @@ final class SimProcess implements Time {
         if (settings.mint().clockPolicy() != ClockPolicy.LOGICAL
                 && lastMintedMillis() > latestWallMillis + leadMillis) {
             throw new AssertionError(name + " dated an ID " + (lastMintedMillis() - latestWallMillis)
-                    + " ms ahead of its clock, where " + leadMillis + " are allowed under " + simulation.table.layout);
+                    + " ms ahead of its clock, where " + leadMillis + " are allowed under " + simulation.table.guard);
         }
         return true;
     }
@@ -206,8 +200,7 @@ final class SimProcess implements Time {
         if (simulation.defect == Defect.RELEASE_WITHOUT_SEALING && node.lease().claim() != null) {
             SimLink.forget(() -> {
                 link.release(
-                        node.lease().claim().usedUntil(lastMintedMillis()),
-                        new Reservation(clock.millis(), 0, new Reckoning(clock.millis(), monotonicNanos()), 0, 0));
+                        node.lease().claim().usedUntil(lastMintedMillis()));
                 return true;
             });
         } else {

@@ -36,8 +36,6 @@ final class Simulation {
     /** The longest pause, outage or delay: enough to outlast a lease and its quarantine. */
     final long faultMillis;
 
-    final long longestOrdinaryLeaseMillis;
-    final boolean hasReleasedNodes;
     /** A frozen monotonic clock is a wrong one, so where the database forgets it cannot come on top of another. */
     final boolean freezesMonotonicClocks;
 
@@ -67,10 +65,8 @@ final class Simulation {
                 world.oneOf(List.of(2, 10)),
                 world.oneOf(List.of(2, 4, 11)));
         forgets = world.chance(0.6) || defect.needsLosses();
-        hasReleasedNodes = world.chance(0.25) || defect == Defect.LOSSES_IN_A_ROW_UNDER_THE_RELEASE;
         capsLead = world.chance(0.15);
         leaseMillis = world.oneOf(List.of(1000, 3000, 10_000));
-        longestOrdinaryLeaseMillis = world.oneOf(List.of(0L, leaseMillis - 1, 600_000L, 600_000L));
         quarantineMillis = world.oneOf(List.of(0L, 0L, leaseMillis / 2, 2 * leaseMillis));
         faultMillis = 2 * (leaseMillis + quarantineMillis);
         lossRate = world.oneOf(List.of(0.0, 0.02, 0.15));
@@ -78,35 +74,29 @@ final class Simulation {
         workers = world.oneOf(List.of(1, 1, 2, 4));
         int nodes = 2 + world.random.nextInt(3);
 
-        // Where commits are forgotten, one clock may be anywhere, and the others stay within the guard's 2 s of each
-        // other,
-        // with room for the drift of the monotonic ones. 0.1.0 bears no wrong clock then.
-        int wrongClock = forgets && !hasReleasedNodes && world.chance(0.6) ? world.oneOf(List.of(0, nodes)) : -1;
+        // Where commits are forgotten, one clock may be anywhere. The others stay within the guard's 2 s of
+        // each other, with room for the drift of the monotonic ones.
+        int wrongClock = forgets && world.chance(0.6) ? world.oneOf(List.of(0, nodes)) : -1;
         long wrongMillis = world.oneOf(List.of(3000, 20_000, 86_400_000));
         freezesMonotonicClocks = wrongClock < 0;
         clockBoundMillis = !forgets ? world.oneOf(List.of(0, 1000, 3000, 20_000)) : wrongClock < 0 ? 1000 : 850;
         databaseClock = new SimClock(world, wrongClock == nodes ? wrongMillis : clockBoundMillis);
-        table = new MemoryTable(databaseClock::millis);
+        table = new MemoryTable(databaseClock::millis, defect.flaw());
         losses = new SimLosses(this);
-        world.later(world.chance(0.8) ? 0 : world.random.nextLong(2 * stormNanos()), table::migrate);
         for (int i = 0; i < nodes; i++) {
             SimClock clock = new SimClock(world, wrongClock == i ? wrongMillis : clockBoundMillis);
             clock.disturb();
-            boolean released = hasReleasedNodes && (i == 0 || world.chance(0.3));
-            fleet.add(
-                    new SimProcess(this, "node" + i + "#0", randomSettings(datacenterBits, released), clock, released));
+            fleet.add(new SimProcess(this, "node" + i + "#0", randomSettings(datacenterBits), clock));
         }
     }
 
-    private LeaseSettings randomSettings(int datacenter, boolean released) {
+    private LeaseSettings randomSettings(int datacenter) {
         MintSettings mint = new MintSettings(
                 layout,
                 datacenter,
                 world.oneOf(List.of(ClockPolicy.values())),
                 ofMillis(world.oneOf(List.of(0L, 200L, MAX_WAIT_MILLIS))),
-                released
-                        ? 0
-                        : capsLead
+                capsLead
                                 ? world.oneOf(List.of(0L, 2000L, MintSettings.ANY_LEAD_MILLIS))
                                 : MintSettings.ANY_LEAD_MILLIS,
                 0);
@@ -120,7 +110,8 @@ final class Simulation {
                 world.chance(0.8) ? quarantineMillis : 0,
                 null,
                 defect != Defect.GUARD_DISABLED,
-                false);
+                false,
+                true);
     }
 
     Outcome run() {
@@ -185,7 +176,7 @@ final class Simulation {
                 () -> fleet.set(
                         slot,
                         new SimProcess(
-                                this, "node" + slot + "#" + ++restarts, ended.settings, ended.clock, ended.released)));
+                                this, "node" + slot + "#" + ++restarts, ended.settings, ended.clock)));
     }
 
     /**
@@ -204,7 +195,7 @@ final class Simulation {
 
     /** Any outage, and then a standby that has missed the last renewals. Only nodes that will not date ahead may wait longer. */
     private void checkFailover() {
-        if (hasReleasedNodes || capsLead) {
+        if (capsLead) {
             return;
         }
         // Whatever the storm left in the table ages first, as leases that it had dated by wrong clocks.
@@ -228,7 +219,7 @@ final class Simulation {
         long deadlineNanos = world.nanos() + boundMillis * SimWorld.MILLI;
         while (!everyoneWhoCanHaveWorkersMints()) {
             if (world.nanos() >= deadlineNanos) {
-                throw new AssertionError("The fleet " + otherwise + ": " + fleet + table.rows + table.layout);
+                throw new AssertionError("The fleet " + otherwise + ": " + fleet + table.rows + table.guard);
             }
             world.pass(Math.min(1000 * SimWorld.MILLI, deadlineNanos - world.nanos()));
         }

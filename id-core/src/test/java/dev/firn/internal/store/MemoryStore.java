@@ -3,7 +3,6 @@ package dev.firn.internal.store;
 import dev.firn.internal.clock.Time;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.IntStream;
 
 /** One generator's way to a {@link MemoryTable}. A transaction runs at once and alone, so nothing is locked. */
 public record MemoryStore(MemoryTable table, Time time) implements LeaseStore {
@@ -27,7 +26,7 @@ public record MemoryStore(MemoryTable table, Time time) implements LeaseStore {
         long now = table.nowMillis();
         return table.rows.values().stream()
                 .map(row -> {
-                    boolean free = row.holder() == null || row.expiresMillis() + row.quarantineMillis() < now;
+                    boolean free = row.isFreeAt(now);
                     return new LeaseRow(
                             row.rowKey(),
                             free ? "free" : row.expiresMillis() <= now ? "quarantined" : "held",
@@ -53,61 +52,35 @@ public record MemoryStore(MemoryTable table, Time time) implements LeaseStore {
         }
 
         @Override
-        public boolean insert(LayoutRow row) {
-            table.layout = row;
-            return true;
+        public void register(Member member, boolean hadLease) {
+            table.register(member, hadLease);
         }
 
         @Override
-        public void update(LayoutRow row) {
-            table.layout = row;
+        public void addRows(Member member) {
+            table.addRows(member);
+        }
+
+        @Override
+        public void recordLoss(Guard guard, long nowMillis) {
+            table.recordLoss(guard);
         }
 
         @Override
         public void update(List<WorkerRow> rows) {
-            rows.forEach(row -> table.rows.put(row.rowKey(), row));
+            table.update(rows);
         }
 
         @Override
-        public boolean wereEverUsed() {
-            return table.wasRewritten();
-        }
-
-        @Override
-        public void update(Memory memory) {
-            table.memory = memory;
-        }
-
-        @Override
-        public long highestMark() {
-            return table.rows.values().stream()
-                    .mapToLong(WorkerRow::markMillis)
-                    .max()
-                    .orElse(0);
-        }
-
-        @Override
-        public int countRows(int first, int last) {
-            return table.rows.subMap(first, true, last, true).size();
-        }
-
-        @Override
-        public Census census(int first, int last, long fromMillis, long nowMillis) {
+        public Census census(int first, int last, long nowMillis) {
+            table.censuses++;
             List<WorkerRow> leased = scan(first, last).stream()
-                    .filter(row -> row.holder() != null && row.expiresMillis() >= fromMillis)
+                    .filter(row -> !row.isFreeAt(nowMillis))
                     .toList();
             int held = (int) leased.stream()
                     .filter(row -> row.expiresMillis() > nowMillis)
                     .count();
-            return new Census(held, leased.size() - held, last - first + 1 - leased.size());
-        }
-
-        @Override
-        public int insertMissingRows(int first, int last) {
-            int before = table.rows.size();
-            IntStream.rangeClosed(first, last)
-                    .forEach(key -> table.rows.putIfAbsent(key, new WorkerRow(key, null, 0, 0, 0)));
-            return table.rows.size() - before;
+            return new Census(held, leased.size() - held, last - first + 1 - leased.size(), table.censusMillis);
         }
 
         @Override

@@ -1,48 +1,58 @@
 package dev.firn.internal.store;
 
 import dev.firn.internal.settings.LeaseSettings;
+import java.util.List;
 import java.util.NavigableMap;
+import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.function.LongSupplier;
+import java.util.stream.IntStream;
 
-/** The lease tables of a simulated database, and the ways to lose them. */
+/** A simulated lease database, and the ways in which it forgets. It does what the SQL functions of the guard do. */
 public final class MemoryTable {
+    /** A rule of that SQL, left out so that the simulator can show that it is needed. */
+    public enum Flaw {
+        NONE,
+        COPY_NOT_NOTICED,
+        RECOVERY_NOT_NOTICED,
+        CHANGED_ROWS_NOT_NOTICED,
+        EMPTY_TABLES_TAKEN_FOR_NEW,
+        LONGEST_LEASE_ONLY_IN_THE_TABLE,
+        CEILINGS_NOT_TRACKED,
+        CEILING_OF_ANOTHER_HISTORY
+    }
+
+    private static final int UNREADABLE = -1;
+
     public NavigableMap<Integer, WorkerRow> rows = new TreeMap<>();
-    public LayoutRow layout;
-    /** Null on the schema of 0.1.0. */
-    public Memory memory;
+    /** Null while the layout row is missing. */
+    public Guard guard;
+    /** How often a generator has issued DDL. */
+    public int registrations;
+
+    public long censusMillis;
+    public int censuses;
 
     private final LongSupplier clockMillis;
-    private Stamp stamp = new Stamp("0", 1, 0);
-    private String place = "0";
-    private int changes;
+    private final Flaw flaw;
+    // The constants.
+    private StoredLayout layout;
+    private long registeredLeaseMillis;
+    // The history, and what the seal and the ceiling say of it.
+    private int histories;
+    private int history;
+    private int sealedHistory = UNREADABLE;
+    private int ceilingHistory = UNREADABLE;
+    private long ceilingMillis;
+    private boolean rowsChanged;
 
     public MemoryTable(LongSupplier clockMillis) {
+        this(clockMillis, Flaw.NONE);
+    }
+
+    public MemoryTable(LongSupplier clockMillis, Flaw flaw) {
         this.clockMillis = clockMillis;
-    }
-
-    /** Does what the third migration does. */
-    public MemoryTable migrate() {
-        long longest = layout == null ? 0 : layout.guard().longestLeaseMillis();
-        if (memory == null) {
-            memory = new Memory(place, layout == null && !wasRewritten(), null, 0, longest, longest, 0, 0);
-        }
-        return this;
-    }
-
-    /** Does what its trigger does when 0.1.0 raises a mark. */
-    public void rememberOlderLease(long leaseMillis) {
-        if (memory != null && memory.untrackedMillis() < leaseMillis) {
-            memory = new Memory(
-                    memory.place(),
-                    false,
-                    memory.stamp(),
-                    memory.restampedMicros(),
-                    Math.max(memory.longestLeaseMillis(), leaseMillis),
-                    leaseMillis,
-                    memory.trackedMillis(),
-                    memory.trackAllUntilMillis());
-        }
+        this.flaw = flaw;
     }
 
     long nowMillis() {
@@ -50,35 +60,107 @@ public final class MemoryTable {
     }
 
     Snapshot snapshot(ClockReading clock) {
-        return new Snapshot(layout, memory, stamp, place, clock);
+        boolean lost = !isIntact();
+        boolean knowsCeiling =
+                ceilingHistory == history || (flaw == Flaw.CEILING_OF_ANOTHER_HISTORY && ceilingHistory != UNREADABLE);
+        return new Snapshot(
+                layout,
+                registeredLeaseMillis,
+                new Guard(longestLeaseMillis(), guard == null ? 0 : guard.notBeforeMillis()),
+                lost,
+                lost && knowsCeiling ? OptionalLong.of(ceilingMillis) : OptionalLong.empty(),
+                clock);
     }
 
-    /** Tells whether the layout row was written over these very rows. */
+    private long longestLeaseMillis() {
+        return Math.max(
+                flaw == Flaw.LONGEST_LEASE_ONLY_IN_THE_TABLE ? 0 : registeredLeaseMillis,
+                guard == null ? 0 : guard.longestLeaseMillis());
+    }
+
     public boolean isIntact() {
-        return layout != null
-                && layout.guard().stamp().filenode() == stamp.filenode()
-                && layout.workerRows() == rows.size();
+        return guard != null && !rowsChanged && sealedHistory == history;
     }
 
-    boolean wasRewritten() {
-        return stamp.filenode() != 0;
+    /** Tells whether a loss that is pending would be bounded by a ceiling this high, so that a witness could not object. */
+    public boolean ceilingCovers(long millis) {
+        return !isIntact() && ceilingHistory == history && ceilingMillis >= millis;
     }
 
-    /** The tables and the memory at one moment. Each way back forgets every later commit. */
+    void register(Member member, boolean hadLease) {
+        boolean isNew = registeredLeaseMillis == 0 && !hadLease;
+        registrations++;
+        layout = member.layout();
+        long known = longestLeaseMillis() == 0 && !isNew ? 30_000 : longestLeaseMillis();
+        registeredLeaseMillis = Math.max(member.leaseMillis(), known);
+        addLayoutRow(registeredLeaseMillis);
+        if (isNew) {
+            stamp();
+        }
+    }
+
+    void addRows(Member member) {
+        addLayoutRow(member.leaseMillis());
+        IntStream.rangeClosed(member.firstRowKey(), member.lastRowKey())
+                .forEach(key -> rows.putIfAbsent(key, new WorkerRow(key, null, 0, 0, 0)));
+    }
+
+    private void addLayoutRow(long leaseMillis) {
+        boolean missing = guard == null;
+        guard = new Guard(Math.max(longestLeaseMillis(), leaseMillis), missing ? 0 : guard.notBeforeMillis());
+        rowsChanged |= missing;
+        if (missing && flaw == Flaw.EMPTY_TABLES_TAKEN_FOR_NEW) {
+            stamp();
+        }
+    }
+
+    void recordLoss(Guard raised) {
+        guard = raised;
+        stamp();
+    }
+
+    private void stamp() {
+        long highestMark =
+                rows.values().stream().mapToLong(WorkerRow::markMillis).max().orElse(0);
+        ceilingMillis =
+                Math.max(ceilingHistory == history ? ceilingMillis : 0, Math.max(guard.notBeforeMillis(), highestMark));
+        ceilingHistory = history;
+        sealedHistory = history;
+        rowsChanged = false;
+    }
+
+    void update(List<WorkerRow> changed) {
+        for (WorkerRow row : changed) {
+            rows.put(row.rowKey(), row);
+            if (flaw != Flaw.CEILINGS_NOT_TRACKED) {
+                ceilingMillis = Math.max(ceilingMillis, row.markMillis());
+            }
+        }
+    }
+
+    /** The whole database at one moment. Each way back forgets every later commit. */
     public final class Backup {
         private final NavigableMap<Integer, WorkerRow> rowsThen = new TreeMap<>(rows);
-        private final LayoutRow layoutThen = layout;
-        private final Memory memoryThen = memory;
-        private final Stamp stampThen = stamp;
-        private final String placeThen = place;
+        private final Guard guardThen = guard;
+        private final StoredLayout layoutThen = layout;
+        private final long registeredThen = registeredLeaseMillis;
+        private final int historyThen = history;
+        private final int sealedThen = sealedHistory;
+        private final int ceilingHistoryThen = ceilingHistory;
+        private final long ceilingThen = ceilingMillis;
+        private final boolean rowsChangedThen = rowsChanged;
 
-        /** Starts a base backup in place, which leaves no trace. */
+        /** Starts the files of a server that was stopped cleanly, which leaves no trace. */
         public void restoreSilently() {
             rows = new TreeMap<>(rowsThen);
+            guard = guardThen;
             layout = layoutThen;
-            memory = memoryThen;
-            place = placeThen;
-            stamp = new Stamp(stamp.timeline(), 1, stampThen.filenode());
+            registeredLeaseMillis = registeredThen;
+            history = historyThen;
+            sealedHistory = sealedThen;
+            ceilingHistory = ceilingHistoryThen;
+            ceilingMillis = ceilingThen;
+            rowsChanged = rowsChangedThen;
         }
 
         public void promote() {
@@ -86,30 +168,34 @@ public final class MemoryTable {
             newTimeline();
         }
 
+        /** Starts a base backup or a disk snapshot as it is, which the server takes for a crash. */
+        public void recoverInPlace() {
+            restoreSilently();
+            if (flaw != Flaw.RECOVERY_NOT_NOTICED) {
+                newTimeline();
+            }
+        }
+
         /** Puts a copy made from a template in the database's place. */
         public void swapInCopy() {
             restoreSilently();
-            place = "" + ++changes;
+            if (flaw != Flaw.COPY_NOT_NOTICED) {
+                newTimeline();
+            }
         }
 
-        /** Truncates, and loads the rows of a dump. */
+        /** Empties both tables, and loads the rows of a dump. */
         public void reloadRows() {
             truncate();
             rows.putAll(rowsThen);
-            layout = layoutThen;
+            guard = guardThen;
         }
 
-        /** Moves to another server that has the schema, but none of its rows. */
+        /** Moves to another server that has the schema, but none of its data. */
         public void cutOver() {
             promote();
-            rows.clear();
-            layout = null;
-            place = "" + ++changes;
-            stamp = new Stamp(stamp.timeline(), 1, 0);
-        }
-
-        public boolean hasMemory() {
-            return memoryThen != null;
+            truncateBoth();
+            setSequences();
         }
     }
 
@@ -118,11 +204,17 @@ public final class MemoryTable {
     }
 
     public void newTimeline() {
-        stamp = new Stamp("" + ++changes, 1, stamp.filenode());
+        history = ++histories;
+    }
+
+    /** Runs a script that sets every sequence. */
+    public void setSequences() {
+        sealedHistory = UNREADABLE;
+        ceilingHistory = UNREADABLE;
     }
 
     public void vacuumFull() {
-        stamp = new Stamp(stamp.timeline(), 1, ++changes);
+        rowsChanged |= flaw != Flaw.CHANGED_ROWS_NOT_NOTICED;
     }
 
     public void truncate() {
@@ -132,17 +224,22 @@ public final class MemoryTable {
 
     public void truncateBoth() {
         truncate();
-        layout = null;
+        guard = null;
     }
 
     public void delete(int rowKey) {
         rows.remove(rowKey);
+        vacuumFull();
     }
 
-    /** Tells whether the guard has on record a lease this long and a quarantine this short. */
+    /** Frees a worker by hand, and lowers its mark. */
+    public void clear(int rowKey) {
+        rows.computeIfPresent(rowKey, (key, row) -> new WorkerRow(key, null, 0, 0, 0));
+        vacuumFull();
+    }
+
+    /** Tells whether the guard has a lease this long on record. */
     public boolean knows(LeaseSettings settings) {
-        return layout != null
-                && layout.guard().longestLeaseMillis() >= settings.leaseMillis()
-                && layout.guard().shortestQuarantineMillis() <= settings.quarantineMillis();
+        return registeredLeaseMillis >= settings.leaseMillis();
     }
 }

@@ -1,6 +1,8 @@
 package dev.firn.spring.database;
 
 import dev.firn.internal.connect.ConnectorDataSource;
+import dev.firn.internal.store.postgres.MigrationFiles;
+import dev.firn.internal.store.postgres.Migrations;
 import java.io.Reader;
 import java.io.StringReader;
 import java.sql.Connection;
@@ -35,6 +37,9 @@ final class PrivateFlyway {
         if (ClassUtils.isPresent("org.postgresql.PGConnection", null) && isBehindPooler(bounded)) {
             return;
         }
+        if (wouldPublishNewHistory(bounded, schema)) {
+            return;
+        }
         Flyway.configure()
                 .dataSource(bounded)
                 .schemas(schema)
@@ -44,6 +49,8 @@ final class PrivateFlyway {
                 // The tables may have been made over JDBC. Every script is safe to run again.
                 .baselineOnMigrate(true)
                 .baselineVersion("0")
+                // The history may list superseded files, which are no longer offered.
+                .ignoreMigrationPatterns("*:missing", "*:future")
                 .load()
                 .migrate();
     }
@@ -61,6 +68,19 @@ final class PrivateFlyway {
         }
     }
 
+    /** Flyway's own table would stall the subscribers of a publication, which have only the tables from Firn's files. */
+    private static boolean wouldPublishNewHistory(DataSource source, String schema) {
+        String question = "SELECT EXISTS (%s) AND to_regclass('\"%s\".flyway_schema_history') IS NULL"
+                .formatted(Migrations.publicationsOf(schema), schema);
+        try (Connection connection = source.getConnection();
+                Statement statement = connection.createStatement();
+                ResultSet row = statement.executeQuery(question)) {
+            return row.next() && row.getBoolean(1);
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
     private record Scripts(Map<String, String> byName) implements ResourceProvider {
         @Override
         public @Nullable LoadableResource getResource(String name) {
@@ -71,7 +91,8 @@ final class PrivateFlyway {
         @Override
         public Collection<LoadableResource> getResources(String prefix, String[] suffixes) {
             return byName.entrySet().stream()
-                    .filter(script -> script.getKey().startsWith(prefix))
+                    .filter(script -> script.getKey().startsWith(prefix)
+&& script.getKey().startsWith(MigrationFiles.CURRENT_PREFIX))
                     .<LoadableResource>map(script -> new Script(script.getKey(), script.getValue()))
                     .toList();
         }

@@ -13,6 +13,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.TimeGauge;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
@@ -60,6 +61,14 @@ record FirnMetrics(IdGenerator generator) implements MeterBinder {
                 "firn.refusing",
                 "1 while a call would be refused",
                 status -> status.refusal().isPresent() ? 1 : 0);
+        meters.gauge(
+                "firn.sql.minting.failing",
+                "1 while next_id() fails in a database that should mint",
+                status -> status.sqlMintingProblem().isPresent() ? 1 : 0);
+        meters.time(
+                "firn.layout.time.left",
+                "How long until the layout's last tick",
+                status -> Duration.between(Instant.now(), ids.layout().end()));
         FunctionTimer.builder(
                         "firn.lease.renewals",
                         ids,

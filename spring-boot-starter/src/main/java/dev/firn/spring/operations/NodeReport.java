@@ -15,6 +15,7 @@ record NodeReport(String healthStatus, Map<String, Object> details) {
         GeneratorStatus status = leased.status();
         Map<String, Object> details = new LinkedHashMap<>();
         status.refusal().ifPresent(reason -> details.put("reason", reason));
+        status.sqlMintingProblem().ifPresent(problem -> details.put("sqlMintingProblem", problem));
         status.holder().ifPresent(holder -> details.put("holder", holder));
         details.put("datacenterId", status.datacenterId());
         details.put("workerIds", status.workerIds());

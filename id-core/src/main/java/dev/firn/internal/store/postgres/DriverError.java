@@ -65,9 +65,12 @@ record DriverError(String state, String said, List<Throwable> chain) {
         return state.matches("(0A|2.|3.|4.|54|55|P0|XX)...");
     }
 
-    /** Bad data, a constraint or a trigger's own error. A duplicate is left out: two who create the schema at once get one. */
+    /**
+     * Bad data, a constraint, or a trigger that fails or names something missing. A duplicate is left out: two who create the
+     * schema at once get one.
+     */
     boolean willRecur() {
-        return state.matches("(22|23|P0)...") && !state.equals("23505");
+        return state.matches("(22|23|P0)...|42P01|3F000|42883") && !state.equals("23505");
     }
 
     /**

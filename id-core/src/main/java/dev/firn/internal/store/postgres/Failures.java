@@ -4,12 +4,16 @@ import dev.firn.internal.connect.OtherProduct;
 import dev.firn.internal.store.StoreException;
 import dev.firn.internal.store.StoreException.Kind;
 import java.sql.SQLTimeoutException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Turns what the driver reports into what happened and what to do. No password passes through. */
 final class Failures {
     private static final String CONNECTION_SETTINGS =
             "the application's connection settings, or firn.datasource.url, username and password";
+
+    private static final String RUN_FILES = "Have the schema's owner run " + MigrationFiles.WHERE
+            + ", or start with firn.migrate=true and a role that may.";
 
     private final String schema;
 
@@ -64,15 +68,21 @@ final class Failures {
                 misconfigured(
                         "The database role lacks a right that firn.schema '" + schema + "' needs",
                         error,
-                        "Have the schema's owner run " + Migrations.WHERE
+                        "Have the schema's owner run " + MigrationFiles.WHERE
                                 + " if that is not done, and then: GRANT USAGE ON SCHEMA " + schema
                                 + " TO <role>; GRANT SELECT, INSERT, UPDATE ON ALL TABLES IN SCHEMA " + schema
-                                + " TO <role>;");
-            case "42P01", "3F000" -> noSchema("has no lease tables");
+                                + " TO <role>;"
+                                + (error.mentions("for function")
+                                        ? " GRANT EXECUTE ON ALL FUNCTIONS IN SCHEMA " + schema + " TO <role>;"
+                                        : ""));
+            case "42P01", "3F000", "42883" ->
+                error.mentions(schema + ".", '"' + schema + '"', '"' + schema + "\".")
+                        ? refusal(Kind.NO_SCHEMA, "firn.schema '" + schema + "' is missing or outdated", error, RUN_FILES)
+                        : unexpected(error);
             case "FI001" ->
                 refusal(
                         Kind.OTHER_LAYOUT,
-                        "Minting in SQL, an import, an index or a generated column relies on another layout",
+                        "IDs, an index or a generated column rely on another layout",
                         error,
                         "Keep that layout. For an unrelated set of IDs, use another firn.schema.");
             case "FI002" ->
@@ -80,6 +90,12 @@ final class Failures {
                         "The database is not meant to hold leases",
                         error,
                         "Set firn.datasource.url to the lease database. To keep leases here instead, call stop_minting() here first.");
+            case "FI003" ->
+                misconfigured(
+                        "Processes with firn.sql-minting=true disagree on the range of the database's worker",
+                        error,
+                        "Give them ranges that overlap, or set firn.sql-minting in only one service. If the range has changed back for good,"
+                                + " call start_minting with it, or stop_minting() where the leases are elsewhere.");
             case "25006" -> readOnly(false);
             case "55P03", "40P01" ->
                 busy(
@@ -124,7 +140,7 @@ final class Failures {
                 error.willRecur() ? Kind.MISCONFIGURED : Kind.UNAVAILABLE,
                 "The lease database answered with the error " + error.state(),
                 error,
-                "The server's log has the statement. Look for a trigger, a constraint or another change to firn.schema '"
+                "The server's log has the statement. Look for an event trigger, or for a trigger, a constraint or another change to firn.schema '"
                         + schema + "' that Firn's migrations did not make.");
     }
 
@@ -189,11 +205,44 @@ final class Failures {
         return new StoreException(kind, problem + ": " + error.said(), cure, error.cause());
     }
 
-    StoreException noSchema(String lack) {
+    StoreException mayNotMigrate(String reason) {
         return new StoreException(
                 Kind.NO_SCHEMA,
-                "firn.schema '" + schema + "' " + lack + ".",
-                "Run " + Migrations.WHERE + ", or start with firn.migrate=true and a role that may create them.",
+                "firn.schema '" + schema + "' is missing or outdated, and " + reason + ".",
+                RUN_FILES,
+                null);
+    }
+
+    StoreException wouldStallSubscribers(List<String> publications) {
+        return new StoreException(
+                Kind.MISCONFIGURED,
+                "The tables of firn.schema '" + schema + "' would join the publication " + String.join(", ", publications)
+                        + ", and stall every subscriber that lacks them. None has been created.",
+                "On each subscriber, run " + MigrationFiles.WHERE
+                        + ", and start no generator there. Then start once with firn.migrate=true, and on each subscriber run ALTER SUBSCRIPTION ... REFRESH PUBLICATION.",
+                null);
+    }
+
+    /** Rewords what has gone wrong in a database that is to mint in SQL, which need not be the lease database. */
+    StoreException ofMintingDatabase(StoreException e) {
+        String problem = "A database that is to mint in SQL cannot be set up. ";
+        if (e.getCause() instanceof OtherProduct product) {
+            return new StoreException(
+                    Kind.MISCONFIGURED,
+                    problem + "firn.sql-minting needs PostgreSQL, but the application's database is "
+                            + product.getMessage() + ".",
+                    "Remove firn.sql-minting. The generator works without it.",
+                    null);
+        }
+        return new StoreException(
+                e.kind() == Kind.NO_SCHEMA ? Kind.MISCONFIGURED : e.kind(), problem + e.problem(), e.cure(), e.getCause());
+    }
+
+    static StoreException tooOld(int majorVersion) {
+        return new StoreException(
+                Kind.MISCONFIGURED,
+                "Firn needs PostgreSQL 14 or later, but the database is PostgreSQL " + majorVersion + ".",
+                "Upgrade it, or set firn.datasource.url to a newer one.",
                 null);
     }
 
@@ -202,7 +251,7 @@ final class Failures {
                 Kind.NO_SCHEMA,
                 "firn.schema '" + schema
                         + "' has lost its lease tables. They are not recreated while pg_restore runs, or in a new database that is still empty, where that would make a restore fail.",
-                "Finish the restore. If none is coming, start any generator, or run " + Migrations.WHERE + ".",
+                "Finish the restore. If none is coming, start any generator, or run " + MigrationFiles.WHERE + ".",
                 null);
     }
 

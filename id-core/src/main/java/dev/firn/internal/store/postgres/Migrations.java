@@ -1,129 +1,127 @@
 package dev.firn.internal.store.postgres;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
+import static dev.firn.internal.store.postgres.LeaseSql.quote;
 
 import dev.firn.internal.store.StoreException;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.util.LinkedHashMap;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
- * Brings a schema up to date from the migration files, each of which is safe to run twice.
+ * Brings a schema up to date, or refuses and says who must.
  *
- * @param enabled if not, a schema that lacks what is required is refused
  * @param migrator a migration tool that gets the first turn
  */
-public record Migrations(String schema, boolean enabled, Consumer<Map<String, String>> migrator) {
-    /** The files are written for this schema, so that they run as they are. */
-    private static final String DEFAULT_SCHEMA = "firn_ids";
-
-    private static final List<String> FILES = List.of(
-            "V1__worker_leases.sql",
-            "V2__id_functions.sql",
-            "V3__guard_memory.sql",
-            "V4__reserved_workers.sql",
-            "V5__constants.sql",
-            "V6__minting.sql",
-            "V7__minting_switch.sql",
-            "V8__lease_history.sql");
-
-    /** The version of 0.1.0. Generators work on it, with less protection, until someone may migrate it. */
-    private static final int REQUIRED = 2;
-
-    static final String WHERE =
-            "the files in firn/migration of the firn-id-core jar (" + String.join(", ", FILES) + ")";
-
-    /** Says whether missing tables may be created now. */
-    interface Consent {
-        void require(Transaction transaction) throws StoreException;
+public record Migrations(String schema, Permission permission, Consumer<Map<String, String>> migrator, Logger log) {
+    /** What {@code firn.migrate} allows. */
+    public enum Permission {
+        NONE,
+        /** The default: anything but a new table that would stall the subscribers of a publication. */
+        ORDINARY,
+        EXPLICIT
     }
 
-    /** Returns why the schema is still an older one that will do, or nothing if it is current. */
-    Optional<String> apply(Transactions transactions, Failures failures, Consent consent) throws StoreException {
-        record Found(int version, boolean mayMigrate) {}
-        Found found = transactions.run(transaction -> {
-            int version = version(transaction);
-            if (version >= REQUIRED) {
-                return new Found(
-                        version,
-                        enabled
-                                && version < FILES.size()
-                                && transaction.queryOne(LeaseSql.mayAlter(schema), row -> row.getBoolean(1)));
-            }
-            if (!enabled) {
-                throw failures.noSchema("is missing or outdated, and firn.migrate is false");
-            }
-            if (transaction.queryOne(LeaseSql.wouldCaptureSearchPath(schema), row -> row.getBoolean(1))) {
-                throw failures.schemaNamedAsRole();
-            }
-            consent.require(transaction);
-            return new Found(version, true);
-        });
-        if (!found.mayMigrate()) {
-            return found.version() >= FILES.size()
-                    ? Optional.empty()
-                    : Optional.of(enabled ? "This role does not own it." : "firn.migrate is false.");
+    /** Says whether a schema that is not usable may be migrated now. */
+    interface Consent {
+        /** Returns whether these tables have existed here before. */
+        boolean require(Transaction transaction) throws StoreException;
+    }
+
+    /** The files take this lock too, so that they also exclude each other under a migration tool. */
+    private static final String LOCK = "SELECT pg_advisory_xact_lock(1718186606)";
+
+    private static final String LACKS_OWNERSHIP = """
+        SELECT EXISTS (SELECT FROM pg_class JOIN pg_namespace n ON n.oid = relnamespace WHERE nspname = %s AND relname = 'worker_leases'
+                       AND NOT (pg_has_role(relowner, 'USAGE') AND has_schema_privilege(n.oid, 'CREATE')))
+        """;
+
+    /** A new schema with the role's name takes over from {@code public}, through {@code "$user"} on the search path. */
+    private static final String CAPTURES_SEARCH_PATH =
+            "SELECT current_user = %1$s AND NOT EXISTS (SELECT FROM pg_namespace WHERE nspname = %1$s)";
+
+    /**
+     * Lists the publications that a new table in a schema would join. Since PostgreSQL 15 one can cover a schema, which shows as
+     * a dependency.
+     */
+    public static String publicationsOf(String schema) {
+        return """
+            SELECT pubname FROM pg_publication p WHERE puballtables OR EXISTS (
+                SELECT FROM pg_depend member JOIN pg_depend owner USING (classid, objid)
+                WHERE owner.refclassid = 'pg_publication'::regclass AND owner.refobjid = p.oid
+                  AND member.refclassid = 'pg_namespace'::regclass AND member.refobjid = (SELECT oid FROM pg_namespace WHERE nspname = %s))
+            ORDER BY pubname
+            """.formatted(quote(schema));
+    }
+
+    Migrations withoutMigrator() {
+        return new Migrations(schema, permission, scripts -> {}, log);
+    }
+
+    void apply(Transactions transactions, Failures failures, Consent consent) throws StoreException {
+        SchemaState state = transactions.run(transaction -> admit(transaction, failures, consent));
+        if (state == SchemaState.CURRENT) {
+            return;
         }
         try {
             run(transactions, failures);
-            return Optional.empty();
         } catch (StoreException e) {
-            if (found.version() < REQUIRED) {
+            if (state != SchemaState.NEEDS_REPAIR) {
                 throw e;
             }
-            return Optional.of("Migrating it failed. " + e.problem());
+            log.log(Level.WARNING, "firn.schema '" + schema + "' works, but could not be repaired. " + e.problem());
         }
+    }
+
+    /** Returns {@code CURRENT} if there is nothing that this process can or need do. */
+    private SchemaState admit(Transaction transaction, Failures failures, Consent consent) throws StoreException {
+        SchemaState state = SchemaState.of(schema, transaction);
+        if (state == SchemaState.CURRENT) {
+            return state;
+        }
+        if (permission == Permission.NONE || holds(transaction, LACKS_OWNERSHIP)) {
+            if (state == SchemaState.NEEDS_REPAIR) {
+                return SchemaState.CURRENT;
+            }
+            throw failures.mayNotMigrate(
+                    permission == Permission.NONE ? "firn.migrate is false" : "this role does not own it");
+        }
+        if (holds(transaction, CAPTURES_SEARCH_PATH)) {
+            throw failures.schemaNamedAsRole();
+        }
+        boolean existedBefore = state == SchemaState.NEEDS_REPAIR || consent.require(transaction);
+        if (state == SchemaState.LACKS_TABLES && !existedBefore && permission != Permission.EXPLICIT) {
+            List<String> publications = transaction.query(publicationsOf(schema), row -> row.getString(1));
+            if (!publications.isEmpty()) {
+                throw failures.wouldStallSubscribers(publications);
+            }
+        }
+        return state;
+    }
+
+    private boolean holds(Transaction transaction, String question) throws StoreException {
+        return transaction.queryOne(question.formatted(quote(schema)), row -> row.getBoolean(1));
     }
 
     private void run(Transactions transactions, Failures failures) throws StoreException {
-        Map<String, String> scripts = new LinkedHashMap<>();
-        FILES.forEach(file -> scripts.put(file, read(file)));
         try {
-            migrator.accept(scripts);
+            migrator.accept(MigrationFiles.readAll(schema));
         } catch (RuntimeException e) {
             throw failures.explain(e);
         }
-        transactions.run(transaction -> {
-            transaction.execute(LeaseSql.LOCK_MIGRATIONS);
-            for (String file : FILES.subList(Math.min(version(transaction), FILES.size()), FILES.size())) {
-                transaction.execute(read(file));
+        boolean ran = transactions.run(transaction -> {
+            transaction.execute(LOCK);
+            if (SchemaState.of(schema, transaction) == SchemaState.CURRENT) {
+                return false;
+            }
+            for (String file : MigrationFiles.SCHEMA) {
+                transaction.execute(MigrationFiles.read(file, schema));
             }
             return true;
         });
-    }
-
-    /** The first two versions do not state themselves, and are known by the relation that each creates last. */
-    private int version(Transaction transaction) throws StoreException {
-        List<String> names = transaction.query(LeaseSql.objects(schema), row -> row.getString(1));
-        if (!names.contains("worker_leases") || !names.contains("layout")) {
-            return 0;
-        }
-        if (!names.contains("lease_states")) {
-            return 1;
-        }
-        // Tables that 0.1.0 or its dump made anew lack what the functions beside them claim. A restore adds keys last.
-        boolean replaced = names.contains("worker_leases_pkey") && !names.contains("worker_leases_held");
-        // An application's own copy of the second migration may have run after the later ones, and put id_time back.
-        return names.contains("schema_version")
-                        && names.contains("id_time")
-                        && names.contains("lease_history")
-                        && !replaced
-                ? transaction.queryOne(LeaseSql.version(schema), row -> row.getInt(1))
-                : 2;
-    }
-
-    private String read(String file) {
-        try (InputStream in = Migrations.class.getResourceAsStream("/firn/migration/" + file)) {
-            return new String(requireNonNull(in, file).readAllBytes(), UTF_8)
-                    .replace(DEFAULT_SCHEMA, '"' + schema + '"');
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        if (ran) {
+            transactions.run(transaction -> transaction.update(MigrationFiles.read(MigrationFiles.CLEAN_UP, schema)));
         }
     }
 }

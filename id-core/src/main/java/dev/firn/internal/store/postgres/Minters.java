@@ -2,11 +2,8 @@ package dev.firn.internal.store.postgres;
 
 import dev.firn.internal.store.SqlWorkers;
 import dev.firn.internal.store.StoreException;
-import dev.firn.internal.store.StoreException.Kind;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -14,60 +11,64 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives each database that is to mint in SQL a worker of its own.
- *
- * <p>A database is named, the worker is reserved under that name among the leases, and only then does the database mint
- * with it. Each step commits before the next and may be repeated, so any number of processes may try, or fail midway.
+ * The databases that one process has switched SQL minting on for. It sets them up at the start. After that the lease's thread
+ * talks only to the lease database, so that no other can delay a renewal, and a {@link MinterWatch} looks at the rest.
  */
-final class Minters {
-    /** The database of the leases. */
-    record Leases(Transactions transactions, Guard guard) {}
-
-    /** Runs {@link SqlWorkers#notBefore} in a transaction of that database. */
-    interface Guard {
-        long notBeforeMillis(Transaction transaction) throws StoreException;
-    }
-
-    private record Minter(String name, @Nullable Integer worker) {
-        static Minter of(ResultSet row) throws SQLException {
-            return new Minter(row.getString(1), row.getObject(2, Integer.class));
-        }
-    }
-
-    private record Reserved(@Nullable Integer worker, long markMillis, String constants) {}
-
+final class Minters implements AutoCloseable {
+    private final Transactions leases;
+    private final Supplier<Transactions> leaseDatabase;
     private final List<Supplier<Transactions>> databases;
     private final Migrations migrations;
     private final MinterSql sql;
+    private final MinterSetup setup;
     private final Failures failures;
+    private final long watchPeriodMillis;
     private final Logger log;
 
-    /** Null until every database has had its worker once. */
-    private @Nullable List<Minter> given;
+    /** Null until the start has set every database up. */
+    private volatile @Nullable MinterWatch watch;
 
     private boolean failing;
 
-    /** With no databases, the one that mints is that of the leases. */
-    Minters(List<Supplier<Transactions>> databases, Migrations migrations, Failures failures, Logger log) {
+    /**
+     * Connects to nothing yet.
+     *
+     * @param leaseDatabase makes a way to the lease database that is apart from the lease's own
+     * @param databases the same for each database that is to mint, or empty if that is the lease database
+     */
+    Minters(
+            Transactions leases,
+            Supplier<Transactions> leaseDatabase,
+            List<Supplier<Transactions>> databases,
+            Migrations migrations,
+            Failures failures,
+            long watchPeriodMillis) {
+        this.leases = leases;
+        this.leaseDatabase = leaseDatabase;
         this.databases = databases;
-        this.migrations = new Migrations(migrations.schema(), migrations.enabled(), scripts -> {});
+        this.migrations = migrations.withoutMigrator();
+        this.log = migrations.log();
         this.sql = new MinterSql(migrations.schema());
+        this.setup = new MinterSetup(leases, sql, log);
         this.failures = failures;
-        this.log = log;
+        this.watchPeriodMillis = watchPeriodMillis;
     }
 
-    /** Throws at a start. A running generator must not be held up, so it is told to try again. */
-    boolean keep(Leases leases, SqlWorkers workers) throws StoreException {
-        List<Minter> known = given;
+    /** See {@link dev.firn.internal.store.LeaseStore#keep}. */
+    boolean keep(SqlWorkers workers, boolean mayChangeSchema) throws StoreException {
+        MinterWatch started = watch;
+        if (started == null) {
+            MinterWatch fresh = new MinterWatch(start(workers), setup, log);
+            fresh.start(watchPeriodMillis);
+            watch = fresh;
+            return true;
+        }
         try {
-            if (known == null || failing || !reservations(leases).containsAll(known)) {
-                given = switchOn(leases, workers);
+            for (Minter minter : started.minters()) {
+                putBack(minter, workers, mayChangeSchema);
             }
             failing = false;
         } catch (StoreException e) {
-            if (known == null) {
-                throw e;
-            }
             if (!failing) {
                 log.log(Level.WARNING, "Cannot make sure that the worker for SQL is still reserved. " + e.getMessage());
             }
@@ -76,81 +77,85 @@ final class Minters {
         return !failing;
     }
 
-    private List<Minter> reservations(Leases leases) throws StoreException {
-        return leases.transactions().run(transaction -> transaction.query(sql.reservations(), Minter::of));
-    }
-
-    private List<Minter> switchOn(Leases leases, SqlWorkers workers) throws StoreException {
-        requireCurrent(leases.transactions());
-        if (databases.isEmpty()) {
-            return List.of(switchOn(leases.transactions(), false, leases, workers));
+    private List<MinterWatch.Watched> start(SqlWorkers workers) throws StoreException {
+        if (!workers.wanted()) {
+            checkUnasked(workers);
+            return List.of();
         }
-        String home = identify(leases.transactions());
-        List<Minter> minters = new ArrayList<>();
+        if (databases.isEmpty()) {
+            return List.of(new MinterWatch.Watched(leaseDatabase, setup.run(leases, false, workers)));
+        }
+        String home = identify(leases);
+        List<MinterWatch.Watched> watched = new ArrayList<>();
         for (Supplier<Transactions> opener : databases) {
             try (Transactions database = opener.get()) {
                 boolean elsewhere = !identify(database).equals(home);
-                requireCurrent(database);
-                minters.add(switchOn(database, elsewhere, leases, workers));
+                migrations.apply(database, failures, transaction -> false);
+                watched.add(new MinterWatch.Watched(opener, setup.run(database, elsewhere, workers)));
             } catch (StoreException e) {
-                throw new StoreException(
-                        e.kind() == Kind.NO_SCHEMA ? Kind.MISCONFIGURED : e.kind(),
-                        "A database that is to mint in SQL cannot be set up. " + e.problem(),
-                        e.cure(),
-                        e.getCause());
+                throw failures.ofMintingDatabase(e);
             }
         }
-        return minters;
+        return watched;
     }
 
-    private Minter switchOn(Transactions database, boolean elsewhere, Leases leases, SqlWorkers workers)
-            throws StoreException {
-        Minter minter = database.run(transaction -> transaction.queryOne(sql.name(elsewhere), Minter::of));
-        boolean forgotten = minter.worker() != null && !reservations(leases).contains(minter);
-        Reserved reserved = leases.transactions()
-                .run(transaction -> transaction.queryOne(
-                        sql.reserve(
-                                minter.name(),
-                                workers,
-                                minter.worker(),
-                                leases.guard().notBeforeMillis(transaction)),
-                        row -> new Reserved(row.getObject(1, Integer.class), row.getLong(2), row.getString(3))));
-        Integer worker = reserved.worker();
-        if (worker == null) {
-            throw new StoreException(
-                    Kind.NO_FREE_WORKER,
-                    "firn.sql-minting needs a worker for the database, and none is free.",
-                    "Widen firn.worker-range, stop generators that are not needed, or raise firn.start-timeout.",
-                    null);
+    /** Minting may have been switched on in SQL, or by another service, whose range is its own business. */
+    private void checkUnasked(SqlWorkers workers) throws StoreException {
+        Minter minter = setup.read(leases);
+        Integer worker = minter.worker();
+        if (worker == null || minter.leasesElsewhere()) {
+            return;
         }
-        long markMillis = Math.max(reserved.markMillis(), workers.markMillis());
-        database.run(
-                transaction -> transaction.update(sql.mintAs(minter.name(), worker, markMillis, reserved.constants())));
-        if (forgotten) {
+        if (minter.inherited()) {
+            setup.run(leases, false, workers);
+        } else if (!workers.includes(worker)) {
             log.log(
                     Level.WARNING,
-                    "The lease database had forgotten that worker " + minter.worker() + " is reserved for "
-                            + minter.name()
-                            + ", which now has worker " + worker
-                            + ". If that was more than a lease ago, a generator may have shared the worker meanwhile.");
-        } else if (minter.worker() == null) {
-            log.log(Level.INFO, "Reserved worker " + worker + " for " + minter.name() + ".");
+                    "The lease database mints in SQL as worker " + worker + ", outside this process's range, "
+                            + workers.firstRowKey() + " to " + workers.lastRowKey()
+                            + ". If another database uses that worker, call start_minting with this range.");
         }
-        return new Minter(minter.name(), worker);
     }
 
-    private void requireCurrent(Transactions database) throws StoreException {
-        Optional<String> outdated = migrations.apply(database, failures, transaction -> {});
-        if (outdated.isPresent()) {
-            throw new StoreException(
-                    Kind.MISCONFIGURED,
-                    "firn.sql-minting needs a newer firn.schema '" + migrations.schema() + "'. " + outdated.get(),
-                    "Have its owner run " + Migrations.WHERE + ".",
-                    null);
+    /** A database that has its own leases forgets its reservation and its minting together, so only other ones are at risk. */
+    private void putBack(Minter minter, SqlWorkers workers, boolean mayChangeSchema) throws StoreException {
+        String name = minter.name();
+        Integer worker = minter.worker();
+        if (!minter.leasesElsewhere()) {
+            if (mayChangeSchema) {
+                setup.run(leases, false, workers);
+            }
+        } else if (name != null && worker != null) {
+            boolean forgotten = leases.run(transaction -> {
+                boolean held = transaction.update(sql.holdRow(minter)) > 0;
+                if (held && mayChangeSchema) {
+                    transaction.execute(sql.reserve(name, worker, worker, 0, worker));
+                }
+                return held;
+            });
+            if (forgotten) {
+                log.log(
+                        Level.WARNING,
+                        "The lease database had forgotten that worker " + worker + " is reserved for " + name
+                                + ". It is reserved again. If it was forgotten for longer than a lease, a generator may have shared it.");
+            }
         }
     }
 
     private static String identify(Transactions database) throws StoreException {
         return database.run(transaction -> transaction.queryOne(MinterSql.DATABASE, row -> row.getString(1)));
+    }
+
+    Optional<String> problem() {
+        MinterWatch started = watch;
+        return started == null ? Optional.empty() : started.problem();
+    }
+
+    @Override
+    public void close() {
+        MinterWatch started = watch;
+        if (started != null) {
+            started.close();
+        }
     }
 }

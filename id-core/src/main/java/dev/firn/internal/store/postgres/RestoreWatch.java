@@ -13,6 +13,12 @@ final class RestoreWatch implements Migrations.Consent {
     /** Outlasts the moment between a script's DROP and its CREATE. */
     private static final long CALM_NANOS = 1_500_000_000;
 
+    private static final String SIGNS_OF_RESTORE = """
+        SELECT %s AS database,
+               EXISTS (SELECT FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'pg_restore') AS restoring,
+               EXISTS (SELECT FROM pg_tables WHERE schemaname !~ '^(pg_|information_schema$)') AS has_tables
+        """.formatted(LeaseSql.DATABASE);
+
     private final Failures failures;
     private @Nullable String knownDatabase;
     private @Nullable Long calmSinceNanos;
@@ -28,13 +34,13 @@ final class RestoreWatch implements Migrations.Consent {
     }
 
     @Override
-    public void require(Transaction transaction) throws StoreException {
+    public boolean require(Transaction transaction) throws StoreException {
         String known = knownDatabase;
         if (known == null) {
-            return;
+            return false;
         }
         boolean calm = transaction.queryOne(
-                LeaseSql.SIGNS_OF_RESTORE,
+                SIGNS_OF_RESTORE,
                 row -> !row.getBoolean("restoring")
                         && (known.equals(row.getString("database")) || row.getBoolean("has_tables")));
         long nowNanos = transaction.clock().receivedNanos();
@@ -42,5 +48,6 @@ final class RestoreWatch implements Migrations.Consent {
         if (calmSinceNanos == null || nowNanos - calmSinceNanos < CALM_NANOS) {
             throw failures.awaitingRestore();
         }
+        return true;
     }
 }

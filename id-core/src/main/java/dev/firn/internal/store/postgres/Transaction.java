@@ -66,14 +66,12 @@ final class Transaction {
         update(sql);
     }
 
-    /** Tries a statement that the server may refuse. If the connection itself fails, this throws. */
-    boolean succeeds(String sql) throws StoreException {
+    /** Returns the hosts and the database that the driver was given, without its parameters. */
+    String address() throws StoreException {
         try {
-            statement.execute("SAVEPOINT trial; " + sql + "; RELEASE trial");
-            return true;
-        } catch (SQLException refused) {
-            execute("ROLLBACK TO trial");
-            return false;
+            return String.valueOf(statement.getConnection().getMetaData().getURL()).split("\\?", 2)[0];
+        } catch (SQLException e) {
+            throw failures.explain(e);
         }
     }
 }

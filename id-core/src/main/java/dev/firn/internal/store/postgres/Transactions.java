@@ -25,6 +25,7 @@ import javax.sql.DataSource;
  * statement. The rest hold locks, and get a few seconds at most.
  */
 final class Transactions implements AutoCloseable {
+    private static final int OLDEST_SERVER = 140_000;
     private static final int MOST_FOR_A_STATEMENT_MILLIS = 5_000;
     private static final int MOST_FOR_THE_FIRST_REPLY_MILLIS = 30_000;
 
@@ -130,6 +131,9 @@ final class Transactions implements AutoCloseable {
         statement.getMoreResults();
         try (ResultSet row = statement.getResultSet()) {
             row.next();
+            if (row.getInt("version") < OLDEST_SERVER) {
+                throw Failures.tooOld(row.getInt("version") / 10_000);
+            }
             if (row.getBoolean("read_only")) {
                 throw Failures.readOnly(row.getBoolean("replica"));
             }
