@@ -459,9 +459,7 @@
                 </ignoreMissingClassesByRegularExpressions>
                 <!-- New in a sealed interface, which japicmp takes for one that users can implement. -->
                 <excludes>
-                  <exclude>dev.firn.GeneratorStatus#lead()</exclude>
-                  <exclude>dev.firn.GeneratorStatus#heldWorkers()</exclude>
-                  <exclude>dev.firn.GeneratorStatus#quarantinedWorkers()</exclude>
+                  <exclude>dev.firn.GeneratorStatus#sqlMintingProblem()</exclude>
                 </excludes>
                 <!-- These packages without their subpackages. -->
                 <includeExclusively>true</includeExclusively>

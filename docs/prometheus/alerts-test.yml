@@ -55,3 +55,15 @@ tests:
       - {series: 'firn_sequence_exhaustions_total{job="healthy"}', values: '0+10x20'}
     promql_expr_test:
       - {expr: 'count by (job) (ALERTS{alertname="FirnSequenceExhausted",alertstate="firing"})', eval_time: 19m, exp_samples: [{labels: '{job="sick"}', value: 1}]}
+  - interval: 1m
+    input_series:
+      - {series: 'firn_sql_minting_failing{job="sick"}', values: '1x20'}
+      - {series: 'firn_sql_minting_failing{job="healthy"}', values: '0x20'}
+    promql_expr_test:
+      - {expr: 'count by (job) (ALERTS{alertname="FirnSqlMintingFailing",alertstate="firing"})', eval_time: 19m, exp_samples: [{labels: '{job="sick"}', value: 1}]}
+  - interval: 1m
+    input_series:
+      - {series: 'firn_layout_time_left_seconds{job="sick"}', values: '31000000x20'}
+      - {series: 'firn_layout_time_left_seconds{job="healthy"}', values: '32000000x20'}
+    promql_expr_test:
+      - {expr: 'count by (job) (ALERTS{alertname="FirnLayoutEnding",alertstate="firing"})', eval_time: 19m, exp_samples: [{labels: '{job="sick"}', value: 1}]}

@@ -51,3 +51,14 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} mints as fast as its workers allow."
+      - alert: FirnSqlMintingFailing
+        expr: firn_sql_minting_failing == 1
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "next_id() fails in a database of {{ $labels.instance }}. Its health has the cure."
+      - alert: FirnLayoutEnding
+        expr: min by (job) (firn_layout_time_left_seconds) < 366 * 86400
+        labels: {severity: warning}
+        annotations:
+          summary: "The layout of {{ $labels.job }} ends within a year."

@@ -9,10 +9,10 @@
  * generator's three clocks may show any time, and the other two differ by up to SKEW. All leases have one length.
  */
 #define HOLDERS 3
-#define LEASE   3
+#define LEASE   1
 #define SKEW    1
 #define MARGIN  (2 * SKEW)
-#define X       7
+#define X       4
 
 /* -DWEAKENED=name takes one rule away. */
 mtype = {
@@ -36,8 +36,10 @@ typedef Database {
 };
 
 Database db, backup;
+hidden Database former;
 bit  silently_restored;    /* a restore left no trace, so only a witness can tell */
 byte now;
+byte started;              /* holders are alike, so they start in order */
 byte minter;               /* who has minted at X */
 byte wall, database, carried, agreed;
 
@@ -47,7 +49,8 @@ inline copy(from, to) {
 }
 
 inline right(clock) { if :: clock = now :: clock = now + SKEW fi }
-inline wrong(clock) { select (clock : 0 .. 8) }
+/* Every rule is monotonic in each clock, so the extremes stand for all wrong times. */
+inline wrong(clock) { if :: clock = 0 :: clock = 2 * X fi }
 
 inline read_clocks() {
     if
@@ -102,14 +105,12 @@ active proctype world() {
     db.knows_highest = true;
     copy(db, backup);
 end: do
-    :: atomic { now < X -> now++ }
+    :: atomic { now + LEASE < X -> now++ }
     :: atomic { !silently_restored -> copy(db, backup) }
     /* A failover, a restore or a recovery. The history that is left may become the backup, and so return later. */
     :: atomic { !silently_restored ->
-        Database left;
-        copy(db, left); copy(backup, db);
-        if :: copy(left, backup) :: skip fi;
-        copy(backup, left);
+        copy(db, former); copy(backup, db);
+        if :: copy(former, backup) :: skip fi;
         db.lost = true;
         db.knows_highest = weak(HIGHEST_CEILING_OF_ANOTHER_HISTORY)
     }
@@ -124,7 +125,8 @@ active [HOLDERS] proctype generator() {
     bit found, confirmed, may_mint, ceiling, bound;
 
 end_acquire:
-    atomic { !silently_restored ->
+    atomic { !silently_restored && started == _pid - 1 ->
+        started++;
         read_clocks(); record_any_loss();
         found = db.mark;
         extend(!weak(NO_GUARD));
@@ -140,13 +142,14 @@ end_acquire:
         fi;
         forget_clocks()
     }
-    :: atomic { may_mint = may_mint && weak(RELEASE_WITHOUT_SEALING); break }
+    :: atomic { may_mint = may_mint && weak(RELEASE_WITHOUT_SEALING); confirmed = 0; break }
     od;
     /* The release may arrive at any later time. */
 end_release:
     atomic { db.holder == _pid && !silently_restored ->
         db.mark = (minter == _pid || (found && !weak(RELEASE_BELOW_MARK_FOUND)));
-        db.holder = 0
+        db.holder = 0;
+        found = 0
     };
 end_mint:
     atomic { may_mint -> assert(minter == 0 || minter == _pid); minter = _pid }

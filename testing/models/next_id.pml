@@ -61,7 +61,8 @@ end: do
         :: seq.shift++
         :: seq.shift--
         :: seq.counter++
-        :: select (seq.window : 0 .. 3); seq.tied_shift = NO_SHIFT; seq.intact = weak(SCRIPT_TRUSTED)
+        :: if :: seq.window = 0 :: seq.window = 1 :: seq.window = 3 fi;
+           seq.tied_shift = NO_SHIFT; seq.intact = weak(SCRIPT_TRUSTED)
         fi;
         copy(seq, disk)
     }

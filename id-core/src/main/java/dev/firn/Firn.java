@@ -152,7 +152,10 @@ public final class Firn {
             return set(Setting.SCHEMA, schema);
         }
 
-        /** Sets whether a missing or outdated schema is brought up to date (the default), or refused. */
+        /**
+         * Sets whether a missing or outdated schema is brought up to date (the default), or refused. Only an explicit
+         * {@code true} creates tables that a publication for logical replication would pick up.
+         */
         public Builder migrate(boolean migrate) {
             return set(Setting.MIGRATE, migrate);
         }

@@ -125,8 +125,12 @@ BEGIN
     not_before_ms := l.not_before_ms;
     database := concat(split_part(here.home, '/', 1), '/', extract(epoch FROM pg_postmaster_start_time()));
     lost := l.timeline IS DISTINCT FROM here.timeline
-        OR l.filenode IS DISTINCT FROM pg_relation_filenode('firn_ids.worker_leases')::bigint
         OR NOT firn_ids._continues((firn_ids._seal(here.token, l.restamped_us)).seal, sealed);
+    -- VACUUM FULL changes the filenode too. It is harmless, and can be told from a TRUNCATE while a trigger reports those.
+    IF NOT lost AND l.filenode IS DISTINCT FROM pg_relation_filenode('firn_ids.worker_leases')::bigint THEN
+        lost := coalesce(l.filenode, 0) = 0
+            OR NOT EXISTS (SELECT FROM pg_trigger WHERE tgrelid = 'firn_ids.worker_leases'::regclass AND tgname = 'rows_deleted' AND tgenabled = 'A');
+    END IF;
     -- The ceiling holds unless an operator has declared the loss, or the server has been through a recovery.
     IF lost AND (l.only_row IS NULL OR l.timeline IS NOT DISTINCT FROM here.timeline)
         AND firn_ids._continues(here.token & 1048575, sealed & 1048575)

@@ -78,7 +78,8 @@ BEGIN
     END IF;
 
     -- Data cleaners often set session_replication_role, which would skip an ordinary trigger.
-    CREATE OR REPLACE TRIGGER rows_deleted AFTER DELETE ON firn_ids.worker_leases EXECUTE FUNCTION firn_ids._declare_rows_lost();
+    CREATE OR REPLACE TRIGGER rows_deleted AFTER DELETE OR TRUNCATE ON firn_ids.worker_leases
+    EXECUTE FUNCTION firn_ids._declare_rows_lost();
     ALTER TABLE firn_ids.worker_leases ENABLE ALWAYS TRIGGER rows_deleted;
 
     -- A generator lowers a mark when it releases a worker. Its transactions set firn.keeps_memory.

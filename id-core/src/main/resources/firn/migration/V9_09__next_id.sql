@@ -2,11 +2,11 @@
 
 DO $$ BEGIN PERFORM pg_advisory_xact_lock(1718186606); END $$;
 
--- Whether a window has not passed, and begins at most a second ahead. abs reads the clock once, and BETWEEN would twice.
+-- Whether the clock lies within a window. abs reads the clock once, and BETWEEN would twice.
 CREATE OR REPLACE FUNCTION firn_ids._is_current(c firn_ids.constant_values, first_tick bigint) RETURNS boolean
 LANGUAGE sql AS $$
-    SELECT abs(first_tick * c.tick_ms + (c.epoch_ms + (firn_ids._window_ticks(c) * c.tick_ms - 1000) / 2.0)::float8
-               - date_part('epoch', clock_timestamp()) * 1000) < ((firn_ids._window_ticks(c) * c.tick_ms + 1000) / 2.0)::float8
+    SELECT abs(first_tick * c.tick_ms + (c.epoch_ms + firn_ids._window_ticks(c) * c.tick_ms / 2.0)::float8
+               - date_part('epoch', clock_timestamp()) * 1000) < (firn_ids._window_ticks(c) * c.tick_ms / 2.0)::float8
 $$;
 
 -- The fast path runs with the caller's rights, which is several times cheaper. Without the grants below, as after a restore with

@@ -111,7 +111,9 @@ class LeaseHistoryTest {
         try (LeasedIdGenerator third = builder.startTimeout(ofSeconds(30)).start()) {
             long ahead = third.next();
 
-            assertThat(third.layout().decode(ahead).timestamp()).isAfter(Instant.now());
+            assertThat(third.layout().decode(ahead).timestamp().toEpochMilli())
+                    .isGreaterThan(
+                            database.number("SELECT not_before_ms FROM firn_ids.layout WHERE not_before_ms > 0"));
             assertThat(mintedBy(ahead)).isEqualTo(holderOf(third));
             assertThat(mintedBy(forgotten)).isEqualTo("unknown");
         }
@@ -171,8 +173,9 @@ class LeaseHistoryTest {
         SchemaFiles.runCurrent(database);
         database.execute("UPDATE firn_ids.worker_leases SET last_seen_ms = last_seen_ms + 1");
 
-        assertThat(database.rows("SELECT firn_ids.minted_by(firn_ids.min_id_at(firn_ids._time_of(%s + n))) FROM generate_series(0, 1) n"
-                        .formatted(mark)))
+        assertThat(database.rows(
+                        "SELECT firn_ids.minted_by(firn_ids.min_id_at(firn_ids._time_of(%s + n))) FROM generate_series(0, 1) n"
+                                .formatted(mark)))
                 .containsExactly("null", "earlier");
     }
 

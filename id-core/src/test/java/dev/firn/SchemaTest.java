@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.firn.testdb.TestDatabase;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
@@ -17,7 +15,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -38,12 +35,12 @@ class SchemaTest {
     @Test
     void releasedMigrationsNeverChange() throws Exception {
         Map<String, String> checksums = new TreeMap<>();
-            for (Path file : SchemaFiles.all().subList(0, 8)) {
-                checksums.put(
-                        file.getFileName().toString(),
-                        HexFormat.of()
-                                .formatHex(MessageDigest.getInstance("SHA-256").digest(Files.readAllBytes(file))));
-            }
+        for (Path file : SchemaFiles.all().subList(0, 8)) {
+            checksums.put(
+                    file.getFileName().toString(),
+                    HexFormat.of()
+                            .formatHex(MessageDigest.getInstance("SHA-256").digest(Files.readAllBytes(file))));
+        }
         assertThat(checksums)
                 .isEqualTo(Map.of(
                         "V1__worker_leases.sql",
@@ -97,11 +94,25 @@ class SchemaTest {
     void onlyTheDocumentedFunctionsLookLikeApi() {
         SchemaFiles.runAll(database);
 
-        assertThat(database.rows(
-                        "SELECT proname FROM pg_proc WHERE pronamespace = 'firn_ids'::regnamespace AND proname !~ '^_'"))
+        assertThat(
+                        database.rows(
+                                "SELECT proname FROM pg_proc WHERE pronamespace = 'firn_ids'::regnamespace AND proname !~ '^_'"))
                 .containsExactlyInAnyOrder(
-                        "constants", "decode_id", "id_time", "id_worker", "import_id", "min_id_at", "minted_by", "next_id", "next_ids",
-                        "record_first_lease", "record_layout", "release_worker", "schema_version", "start_minting", "stop_minting");
+                        "constants",
+                        "decode_id",
+                        "id_time",
+                        "id_worker",
+                        "import_id",
+                        "min_id_at",
+                        "minted_by",
+                        "next_id",
+                        "next_ids",
+                        "record_first_lease",
+                        "record_layout",
+                        "release_worker",
+                        "schema_version",
+                        "start_minting",
+                        "stop_minting");
     }
 
     @Test
@@ -150,8 +161,10 @@ class SchemaTest {
 
         long id = mintOnce(Firn.builder(database.dataSource()));
 
-        assertThat(IdLayout.DEFAULT.decode(id).timestamp()).isAfter(Instant.now().plusSeconds(150));
-        assertThat(database.number("SELECT longest_lease_ms FROM firn_ids.layout")).isEqualTo(180_000);
+        assertThat(IdLayout.DEFAULT.decode(id).timestamp())
+                .isAfter(Instant.now().plusSeconds(150));
+        assertThat(database.number("SELECT longest_lease_ms FROM firn_ids.layout"))
+                .isEqualTo(180_000);
     }
 
     /** An application's own copies of older files run after Firn has made the schema. */
@@ -170,9 +183,12 @@ class SchemaTest {
 
             minted.add(database.number("SELECT firn_ids.next_id()"));
             assertThat(minted).isSorted().doesNotHaveDuplicates();
-            assertThat(database.rows("SELECT to_regproc('firn_ids.recorded_layout'), to_regproc('firn_ids.remember'), count(*) FROM firn_ids.reserved_workers"))
+            assertThat(
+                            database.rows(
+                                    "SELECT to_regproc('firn_ids.recorded_layout'), to_regproc('firn_ids.remember'), count(*) FROM firn_ids.reserved_workers"))
                     .containsExactly("null|null|1");
-            assertThat(database.number("SELECT not_before_ms FROM firn_ids.layout")).isZero();
+            assertThat(database.number("SELECT not_before_ms FROM firn_ids.layout"))
+                    .isZero();
             assertThat(ids.status().leasesLost()).isZero();
         }
     }

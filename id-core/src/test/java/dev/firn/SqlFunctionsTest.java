@@ -27,15 +27,14 @@ class SqlFunctionsTest {
         for (int round = 0; round < 25; round++) {
             IdLayout layout = round == 0 ? IdLayout.DEFAULT : IdLayoutTest.randomLayout(random);
             StoredLayout stored = StoredLayout.of(layout);
-            database.execute(
-                    "SELECT firn_ids.record_layout('%s', %d, %d, %d, %d, %d)"
-                            .formatted(
-                                    layout.epoch(),
-                                    stored.tickMillis(),
-                                    stored.timestampBits(),
-                                    stored.datacenterBits(),
-                                    stored.workerBits(),
-                                    stored.sequenceBits()));
+            database.execute("SELECT firn_ids.record_layout('%s', %d, %d, %d, %d, %d)"
+                    .formatted(
+                            layout.epoch(),
+                            stored.tickMillis(),
+                            stored.timestampBits(),
+                            stored.datacenterBits(),
+                            stored.workerBits(),
+                            stored.sequenceBits()));
             long largest = layout.maxIdAt(layout.end());
             long[] ids = LongStream.concat(LongStream.of(0, largest), random.longs(200, 0, largest))
                     .toArray();

@@ -192,6 +192,28 @@ class SqlMintingTest {
         }
     }
 
+    /** A lock timeout fails any session that queues, however briefly the holder of the lock is off the processor. */
+    @Test
+    @Tag("long")
+    void noSessionQueuesEvenBehindOneThatStallsWhileItOpensAWindow() throws SQLException {
+        minting().start().close();
+        database.execute("ALTER DATABASE " + database.name() + " SET lock_timeout = 1");
+        List<Long> minted;
+        try (Connection open = database.dataSource().getConnection();
+                Statement stalled = open.createStatement()) {
+            stalled.execute("SELECT pg_advisory_lock(1718186606, 'firn_ids.mint_counter'::regclass::oid::integer)");
+            CompletableFuture<List<Long>> sessions =
+                    CompletableFuture.supplyAsync(() -> together(8, () -> database.number(NEXT)));
+            await().until(() -> database.number(
+                            "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'PgSleep'")
+                    > 0);
+            stalled.execute("SELECT pg_advisory_unlock_all()");
+            minted = sessions.join();
+        }
+
+        assertThat(minted).hasSize(8).doesNotHaveDuplicates();
+    }
+
     @ParameterizedTest
     @Tag("long")
     @ValueSource(

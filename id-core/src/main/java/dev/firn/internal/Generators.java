@@ -10,6 +10,7 @@ import dev.firn.internal.settings.LeaseSettings;
 import dev.firn.internal.settings.MintSettings;
 import dev.firn.internal.settings.Setting;
 import dev.firn.internal.settings.Settings;
+import dev.firn.internal.store.postgres.MigrationFiles;
 import dev.firn.internal.store.postgres.Migrations;
 import dev.firn.internal.store.postgres.PostgresLeaseStore;
 import java.lang.System.Logger;
@@ -45,13 +46,16 @@ public final class Generators {
         HostTime time = new HostTime(clock);
         Connections connections =
                 Connections.forLease(dataSource, time, lease.leaseMillis(), Start.firstLoginMillis(lease));
-        Migrations migrations =
-                new Migrations(settings.get(Setting.SCHEMA, String.class), permission(settings), scripts -> {
+        Migrations migrations = new Migrations(
+                settings.get(Setting.SCHEMA, String.class),
+                permission(settings),
+                scripts -> {
                     if (migrator != null) {
                         connections.makeRoom();
                         migrator.accept(scripts);
                     }
-                }, log());
+                },
+                log());
         return ThreadedGenerator.start(
                 lease,
                 new PostgresLeaseStore(connections, minters, migrations, time, lease.leaseMillis()),
@@ -59,6 +63,11 @@ public final class Generators {
                 time,
                 cacheClock,
                 new HolderNames(application));
+    }
+
+    /** Tells whether a migration tool needs a file only if it has already run it. */
+    public static boolean isSupersededMigration(String file) {
+        return MigrationFiles.isSuperseded(file);
     }
 
     private static Migrations.Permission permission(Settings settings) {

@@ -1,12 +1,14 @@
 package dev.firn.spring;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.time.ZoneOffset.UTC;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.firn.Firn;
 import dev.firn.IdGenerator;
+import dev.firn.testdb.Checkout;
 import dev.firn.testdb.PgBouncer;
 import dev.firn.testdb.Programs;
 import dev.firn.testdb.TestDatabase;
@@ -14,6 +16,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Year;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -28,6 +31,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.io.Resource;
+import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
 
 class MigrationsTest {
     private static final String OWN_HISTORY =
@@ -35,6 +40,8 @@ class MigrationsTest {
     private static final String FIRN_HISTORY =
             "SELECT version FROM firn_ids.flyway_schema_history WHERE version IS NOT NULL ORDER BY installed_rank";
     private static final String ITEM = "CREATE TABLE item (id bigint PRIMARY KEY, name varchar(255));";
+    private static final List<String> VERSIONS =
+            IntStream.rangeClosed(1, 13).mapToObj("9.%02d"::formatted).toList();
 
     @AutoClose
     private final Apps apps = new Apps();
@@ -78,7 +85,7 @@ class MigrationsTest {
         assertThat(apps.database.rows(OWN_HISTORY))
                 .isEqualTo(
                         IntStream.rangeClosed(1, 58).mapToObj(Integer::toString).toList());
-        assertThat(apps.database.rows(FIRN_HISTORY)).containsExactly("1", "2", "3", "4", "5", "6", "7", "8");
+        assertThat(apps.database.rows(FIRN_HISTORY)).isEqualTo(VERSIONS);
     }
 
     @ParameterizedTest
@@ -98,7 +105,10 @@ class MigrationsTest {
 
         saveWithFlyway();
 
-        assertThat(apps.database.rows(FIRN_HISTORY)).containsExactly("0", "1", "2", "3", "4", "5", "6", "7", "8");
+        assertThat(apps.database.rows(FIRN_HISTORY))
+                .startsWith("0")
+                .containsSequence(VERSIONS)
+                .hasSize(1 + VERSIONS.size());
     }
 
     @Test
@@ -130,10 +140,74 @@ class MigrationsTest {
     void aTeamCanRunTheSqlAmongItsOwnMigrations() throws IOException {
         script(1, ITEM);
         assertThat(Apps.analysisOf(catchThrowable(() -> saveWithFlyway("firn.migrate=false"))))
-                .contains("firn.migrate is false. | Run ", "V1__worker_leases.sql");
+                .contains("firn.migrate is false. | Have ", "V9_01__storage.sql");
 
-        script(2, firnSql("V1__worker_leases.sql") + firnSql("V2__id_functions.sql"));
+        copyFirnFiles("V9_*");
         assertThat(saveWithFlyway("firn.migrate=false")).isPositive();
+    }
+
+    private void copyFirnFiles(String pattern) throws IOException {
+        for (Resource file :
+                new PathMatchingResourcePatternResolver().getResources("classpath*:firn/migration/" + pattern)) {
+            Files.writeString(scripts.resolve(file.getFilename()), file.getContentAsString(UTF_8));
+        }
+    }
+
+    @Test
+    @Tag("long")
+    void copiesOfEveryFileMayRunAfterTheStarterHasMadeTheSchema() throws IOException {
+        copyFirnFiles("*");
+        script(10, ITEM);
+
+        assertThat(saveWithFlyway("firn.sql-minting=true")).isPositive();
+
+        assertThat(apps.database.rows("SELECT firn_ids.next_id() > 0, not_before_ms FROM firn_ids.layout"))
+                .containsExactly("t|0");
+    }
+
+    @Test
+    @Tag("long")
+    void theManualsLiquibaseChangelogMakesTheSchema() throws IOException {
+        String manual = Files.readString(Checkout.file("docs/configuration.md"));
+        Path changes = Files.writeString(
+                scripts.resolve("changes.yaml"),
+                manual.split("```yaml\n(?=databaseChangeLog)")[1].split("```")[0]);
+
+        assertThat(Apps.save(apps.shop(
+                        "firn.migrate=false",
+                        "spring.liquibase.enabled=true",
+                        "spring.liquibase.change-log=" + changes.toUri(),
+                        "spring.liquibase.analytics-enabled=false")))
+                .isPositive();
+
+        assertThat(apps.database.number("SELECT count(*) FROM databasechangelog"))
+                .isGreaterThanOrEqualTo(VERSIONS.size());
+    }
+
+    @Test
+    @Tag("long")
+    void aPublicationStopsTheFirstStartUntilMigrateIsSetAndThenGetsOnlyFirnsOwnTables() throws IOException {
+        script(1, ITEM);
+        apps.database.execute("CREATE PUBLICATION everything FOR ALL TABLES");
+        assertThat(Apps.analysisOf(catchThrowable(this::saveWithFlyway))).contains("publication everything");
+
+        saveWithFlyway("firn.migrate=true");
+
+        assertThat(apps.database.rows("SELECT tablename FROM pg_publication_tables WHERE schemaname = 'firn_ids'"))
+                .containsExactlyInAnyOrder("layout", "worker_leases", "lease_history");
+    }
+
+    @Test
+    @Tag("long")
+    void aLayoutThatEndsSoonStopsTheFirstStartUnlessItsTimestampBitsAreSet() {
+        assertThat(Apps.analysisOf(catchThrowable(
+                        () -> apps.shop("firn.worker-bits=14", "firn.epoch=" + Year.now(UTC) + "-01-01"))))
+                .contains("in less than 10 years", "firn.timestamp-bits=37");
+        assertThat(apps.database.rows("SELECT FROM firn_ids.layout")).isEmpty();
+
+        assertThat(Apps.save(apps.shop(
+                        "firn.worker-bits=13", "firn.epoch=" + Year.now(UTC) + "-01-01", "firn.timestamp-bits=38")))
+                .isPositive();
     }
 
     @Test
@@ -142,7 +216,7 @@ class MigrationsTest {
         TestDatabase role = apps.database.asNewRole();
         script(1, ITEM);
         assertThat(Apps.analysisOf(catchThrowable(() -> saveWithFlyway(Apps.asLeaseDatabase(role)))))
-                .contains("permission denied", "V1__worker_leases.sql", "GRANT USAGE");
+                .contains("permission denied", "V9_01__storage.sql", "GRANT USAGE");
 
         saveWithFlyway();
         apps.database.execute(

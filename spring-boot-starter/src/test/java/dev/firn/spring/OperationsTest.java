@@ -108,6 +108,10 @@ class OperationsTest {
 
         double mostLead = 0;
         for (int test = 0; test < 50; test++) {
+            if (test == 0) {
+                // This once, the cleaner restarts a sequence that shortens the guard.
+                apps.database.execute("ALTER SEQUENCE firn_ids.guard_ceiling RESTART");
+            }
             apps.database.execute("TRUNCATE item, firn_ids.layout, firn_ids.worker_leases");
             Thread.sleep(200);
             assertThat(Apps.save(context)).isPositive();

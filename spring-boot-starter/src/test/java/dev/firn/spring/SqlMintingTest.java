@@ -19,6 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 /** Firn's functions are there when the application builds its tables, on a database that has never seen Firn. */
 @Tag("long")
@@ -132,6 +133,17 @@ class SqlMintingTest {
                 .withBean("two", DataSource.class, apps.database::dataSource)
                 .run(context -> assertThat(Apps.analysisOf(context.getStartupFailure()))
                         .contains("firn.sql-minting", "sqlMintingIn"));
+    }
+
+    @Test
+    void anApplicationOnAnotherDatabaseIsToldThatSqlMintingIsTheCause() {
+        Apps.bare()
+                .withPropertyValues(Apps.asLeaseDatabase(apps.database))
+                .withPropertyValues("firn.sql-minting=true")
+                .withBean(DataSource.class, () -> new DriverManagerDataSource("jdbc:h2:mem:"))
+                .run(context -> assertThat(Apps.analysisOf(context.getStartupFailure()))
+                        .contains("firn.sql-minting needs PostgreSQL", "H2", "Remove firn.sql-minting")
+                        .doesNotContain("firn.datasource.url"));
     }
 
     @Test

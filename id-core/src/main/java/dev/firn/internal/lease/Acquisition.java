@@ -22,6 +22,12 @@ public sealed interface Acquisition {
      * @param nextFreeInMillis empty if waiting frees none
      * @param reservedFor the databases that hold some of the held workers for good
      */
-    record Shortage(int held, int quarantined, int markedAhead, int free, OptionalLong nextFreeInMillis, List<String> reservedFor)
+    record Shortage(
+            int held,
+            int quarantined,
+            int markedAhead,
+            int free,
+            OptionalLong nextFreeInMillis,
+            List<String> reservedFor)
             implements Acquisition {}
 }

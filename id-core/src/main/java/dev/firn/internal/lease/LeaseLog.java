@@ -84,7 +84,8 @@ final class LeaseLog {
     }
 
     void layoutEnd(Instant end, long nowMillis) {
-        if (!warnedOfTheEnd && Instant.ofEpochMilli(nowMillis).plus(NOTICE_OF_THE_END).isAfter(end)) {
+        if (!warnedOfTheEnd
+                && Instant.ofEpochMilli(nowMillis).plus(NOTICE_OF_THE_END).isAfter(end)) {
             warnedOfTheEnd = true;
             log.log(
                     Level.WARNING,

@@ -54,11 +54,13 @@ public final class LeaseRefusals {
         String lack = settings.workers() == 1
                 ? "No free worker"
                 : "Fewer than firn.workers (" + settings.workers() + ") free workers";
-        String ahead =
-                shortage.markedAhead() == 0 ? "" : ", " + shortage.markedAhead() + " used up to a time ahead of this clock";
+        String ahead = shortage.markedAhead() == 0
+                ? ""
+                : ", " + shortage.markedAhead() + " used up to a time ahead of this clock";
         String next = shortage.nextFreeInMillis().isEmpty()
                 ? ""
-                : ", next free in " + MintRefusals.seconds(shortage.nextFreeInMillis().getAsLong()) + " at the earliest";
+                : ", next free in "
+                        + MintRefusals.seconds(shortage.nextFreeInMillis().getAsLong()) + " at the earliest";
         boolean reserved = !shortage.reservedFor().isEmpty();
         return new Refusal(
                 Cause.NO_FREE_WORKER,

@@ -65,7 +65,7 @@ public final class MintRefusals {
     public static Refusal failoverGuard(long waitMillis) {
         return new Refusal(
                 Cause.FAILOVER_GUARD,
-                "The database may have forgotten leases (a failover, a restore, or emptied lease tables), so the failover guard holds new time back for "
+                "The database may have forgotten leases (a crash, a failover, a restore, or emptied lease tables), so the failover guard holds new time back for "
                         + seconds(waitMillis) + " more.",
                 "Wait: IDs resume by themselves, and sooner without firn.max-lead. A start needs firn.start-timeout unset, or longer than that.");
     }

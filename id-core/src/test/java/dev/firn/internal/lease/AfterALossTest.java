@@ -301,10 +301,10 @@ class AfterALossTest extends Scene {
     }
 
     @Test
-    void rewrittenRowsCostANewcomerNoWaitAndNoMoreLeadThanTheHighestCeiling() {
+    void lostRowsCostANewcomerNoWaitAndNoMoreLeadThanTheHighestCeiling() {
         new App("worker-range=0-1;lease-duration=3m");
         truth.advance(1000);
-        table.vacuumFull();
+        table.truncate();
 
         App b = new App("worker-range=0-1");
 

@@ -29,6 +29,19 @@ class PacingTest extends Scene {
     }
 
     @Test
+    void theWorkersAreCountedAtEveryTenthRenewalAndLessOftenWhileThatIsSlow() {
+        App a = new App("renewal-period=1s");
+        a.live(100_000, false);
+        assertThat(table.censuses).isEqualTo(1 + 10);
+
+        table.censusMillis = 48;
+        a.live(1_000_000, false);
+
+        assertThat(table.censuses).isEqualTo(1 + 10 + 2);
+        assertThat(a.node.status().heldWorkers()).isOne();
+    }
+
+    @Test
     void aCallerThatHasRunOutWakesTheLeaseOnce() {
         App a = new App("");
         truth.stepWall(31_000);

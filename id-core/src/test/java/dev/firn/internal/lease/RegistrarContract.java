@@ -11,9 +11,9 @@ import dev.firn.internal.settings.LeaseSettings;
 import dev.firn.internal.settings.TestSettings;
 import dev.firn.internal.store.Census;
 import dev.firn.internal.store.Guard;
-import dev.firn.internal.store.Snapshot;
 import dev.firn.internal.store.LeaseRow;
 import dev.firn.internal.store.LeaseStore;
+import dev.firn.internal.store.Snapshot;
 import dev.firn.internal.store.StoreException;
 import dev.firn.internal.store.Tables;
 import dev.firn.internal.store.WorkerRow;
@@ -51,8 +51,8 @@ public abstract class RegistrarContract {
     protected abstract void delete(int rowKey);
 
     private static LeaseSettings settings(int first, int last, int workers, String... more) {
-        return TestSettings.lease(
-                "epoch=0;timestamp-bits=41;worker-range=" + first + "-" + last + ";workers=" + workers + ";" + String.join(";", more));
+        return TestSettings.lease("epoch=0;timestamp-bits=41;worker-range=" + first + "-" + last + ";workers=" + workers
+                + ";" + String.join(";", more));
     }
 
     private Registrar open(LeaseSettings settings) {
@@ -174,12 +174,11 @@ public abstract class RegistrarContract {
         long local = now();
         Registrar all = registered(settings(0, 9, 10));
         grant(all, "a");
-        all.release(
-                new Claim(
-                        "a",
-                        IntStream.range(0, 10)
-                                .mapToObj(key -> new Mark(key, local + (key == 0 ? 2000 : key == 4 ? -1 : 1999)))
-                                .toList()));
+        all.release(new Claim(
+                "a",
+                IntStream.range(0, 10)
+                        .mapToObj(key -> new Mark(key, local + (key == 0 ? 2000 : key == 4 ? -1 : 1999)))
+                        .toList()));
 
         assertThat(acquire(oneWorker(), "b", local)).isEqualTo(new Shortage(0, 0, 1, 1, OptionalLong.of(0), List.of()));
         Registrar any = registered(settings(0, 9, 1));
@@ -223,7 +222,7 @@ public abstract class RegistrarContract {
 
         assertThat(grant(registered(settings(0, 9, 2)), "b").confirmation().census())
                 .extracting(Census::held, Census::quarantined, Census::free)
-.containsExactly(2, 3, 5);
+                .containsExactly(2, 3, 5);
     }
 
     @Test
@@ -296,7 +295,8 @@ public abstract class RegistrarContract {
         boolean free = state.equals("free");
 
         assertThat(store().rows().get(0).state()).isEqualTo(state);
-        assertThat(store().transact(tables -> tables.census(0, 0, now())).free()).isEqualTo(free ? 1 : 0);
+        assertThat(store().transact(tables -> tables.census(0, 0, now())).free())
+                .isEqualTo(free ? 1 : 0);
         assertThat(acquire(taker, "b", now() + LEASE)).isInstanceOf(free ? Granted.class : Shortage.class);
     }
 

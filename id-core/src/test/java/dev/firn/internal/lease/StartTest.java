@@ -28,6 +28,31 @@ class StartTest extends Scene {
     }
 
     @Test
+    void aNewLayoutWithUnderTenYearsLeftIsRefusedUnlessItsTimestampBitsAreSet() {
+        assertThat(new App("worker-bits=14").node.start().failure().message())
+                .contains("ends at 2028-05-09", "firn.timestamp-bits=37");
+        assertThat(table.registrations).isZero();
+
+        assertThat(new App("worker-bits=14;timestamp-bits=37").next()).isPositive();
+        assertThat(new App("worker-bits=14;worker-range=1-1").next())
+                .as("on the layout that is now recorded")
+                .isPositive();
+    }
+
+    @Test
+    void theLogWarnsOnceAYearBeforeTheLayoutEnds() {
+        App a = new App("worker-bits=14;timestamp-bits=37");
+        assertThat(log.lines).noneMatch(line -> line.contains("layout ends"));
+
+        truth.advance(120 * 86_400_000L);
+        a.live(60_000, false);
+
+        assertThat(log.lines)
+                .filteredOn(line -> line.contains("The layout ends at 2028-05-09"))
+                .hasSize(1);
+    }
+
+    @Test
     void anUnreachableDatabaseIsTriedForTenSecondsFromItsLastAnswer() {
         App app = waitingForTheWorker("");
         app.live(3000, false);

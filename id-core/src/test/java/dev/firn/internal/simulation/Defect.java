@@ -96,7 +96,8 @@ enum Defect {
 
             @Override
             public Guard afterLoss(Snapshot seen, Reservation reservation, long nowMillis) {
-                if (is(CEILING_TRUSTED_AGAINST_A_WITNESS) && seen.highestCeilingMillis().isPresent()) {
+                if (is(CEILING_TRUSTED_AGAINST_A_WITNESS)
+                        && seen.highestCeilingMillis().isPresent()) {
                     return new Guard(
                             seen.guard().longestLeaseMillis(),
                             seen.highestCeilingMillis().getAsLong());

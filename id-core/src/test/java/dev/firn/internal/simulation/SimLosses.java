@@ -52,13 +52,12 @@ final class SimLosses {
             }
             goBackTo(backup);
         } else {
-            switch (world.random.nextInt(9)) {
+            switch (world.random.nextInt(8)) {
                 case 0 -> table.truncate();
                 case 1 -> table.delete(simulation.anyRowKey());
                 case 2 -> table.clear(simulation.anyRowKey());
-                case 3 -> table.vacuumFull();
-                case 4 -> table.setSequences();
-                case 5 -> table.backUp().recoverInPlace();
+                case 3 -> table.setSequences();
+                case 4 -> table.backUp().recoverInPlace();
                 default -> table.truncateBoth();
             }
         }

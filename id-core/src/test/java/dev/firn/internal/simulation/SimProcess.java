@@ -47,11 +47,11 @@ final class SimProcess implements Time {
                 simulation,
                 this,
                 new StoreRegistrar(
-                                store,
-                                settings,
-                                new Random(world.random.nextLong()),
-                                simulation.defect.workerRules(settings),
-                                simulation.defect.lossRules(settings)));
+                        store,
+                        settings,
+                        new Random(world.random.nextLong()),
+                        simulation.defect.workerRules(settings),
+                        simulation.defect.lossRules(settings)));
         node = Assembly.of(
                 settings,
                 link,
@@ -199,8 +199,7 @@ final class SimProcess implements Time {
     private void shutDown() {
         if (simulation.defect == Defect.RELEASE_WITHOUT_SEALING && node.lease().claim() != null) {
             SimLink.forget(() -> {
-                link.release(
-                        node.lease().claim().usedUntil(lastMintedMillis()));
+                link.release(node.lease().claim().usedUntil(lastMintedMillis()));
                 return true;
             });
         } else {

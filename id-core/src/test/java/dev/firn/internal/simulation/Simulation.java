@@ -96,9 +96,7 @@ final class Simulation {
                 datacenter,
                 world.oneOf(List.of(ClockPolicy.values())),
                 ofMillis(world.oneOf(List.of(0L, 200L, MAX_WAIT_MILLIS))),
-                capsLead
-                                ? world.oneOf(List.of(0L, 2000L, MintSettings.ANY_LEAD_MILLIS))
-                                : MintSettings.ANY_LEAD_MILLIS,
+                capsLead ? world.oneOf(List.of(0L, 2000L, MintSettings.ANY_LEAD_MILLIS)) : MintSettings.ANY_LEAD_MILLIS,
                 0);
         long lease = world.chance(0.7) ? leaseMillis : Math.max(1000, leaseMillis / world.oneOf(List.of(2, 10)));
         return new LeaseSettings(
@@ -174,9 +172,7 @@ final class Simulation {
         world.later(
                 world.someNanos(1000),
                 () -> fleet.set(
-                        slot,
-                        new SimProcess(
-                                this, "node" + slot + "#" + ++restarts, ended.settings, ended.clock)));
+                        slot, new SimProcess(this, "node" + slot + "#" + ++restarts, ended.settings, ended.clock)));
     }
 
     /**

@@ -213,13 +213,13 @@ public final class MemoryTable {
         ceilingHistory = UNREADABLE;
     }
 
-    public void vacuumFull() {
+    private void changeRows() {
         rowsChanged |= flaw != Flaw.CHANGED_ROWS_NOT_NOTICED;
     }
 
     public void truncate() {
         rows.clear();
-        vacuumFull();
+        changeRows();
     }
 
     public void truncateBoth() {
@@ -229,13 +229,13 @@ public final class MemoryTable {
 
     public void delete(int rowKey) {
         rows.remove(rowKey);
-        vacuumFull();
+        changeRows();
     }
 
     /** Frees a worker by hand, and lowers its mark. */
     public void clear(int rowKey) {
         rows.computeIfPresent(rowKey, (key, row) -> new WorkerRow(key, null, 0, 0, 0));
-        vacuumFull();
+        changeRows();
     }
 
     /** Tells whether the guard has a lease this long on record. */

@@ -1,8 +1,7 @@
 package dev.firn.spring.database;
 
+import dev.firn.internal.Generators;
 import dev.firn.internal.connect.ConnectorDataSource;
-import dev.firn.internal.store.postgres.MigrationFiles;
-import dev.firn.internal.store.postgres.Migrations;
 import java.io.Reader;
 import java.io.StringReader;
 import java.sql.Connection;
@@ -37,7 +36,7 @@ final class PrivateFlyway {
         if (ClassUtils.isPresent("org.postgresql.PGConnection", null) && isBehindPooler(bounded)) {
             return;
         }
-        if (wouldPublishNewHistory(bounded, schema)) {
+        if (mightPublishNewHistory(bounded, schema)) {
             return;
         }
         Flyway.configure()
@@ -68,10 +67,11 @@ final class PrivateFlyway {
         }
     }
 
-    /** Flyway's own table would stall the subscribers of a publication, which have only the tables from Firn's files. */
-    private static boolean wouldPublishNewHistory(DataSource source, String schema) {
-        String question = "SELECT EXISTS (%s) AND to_regclass('\"%s\".flyway_schema_history') IS NULL"
-                .formatted(Migrations.publicationsOf(schema), schema);
+    /** Flyway's own table could stall the subscribers of a publication, which have only the tables from Firn's files. */
+    private static boolean mightPublishNewHistory(DataSource source, String schema) {
+        String question =
+                "SELECT EXISTS (SELECT FROM pg_publication) AND to_regclass('\"%s\".flyway_schema_history') IS NULL"
+                        .formatted(schema);
         try (Connection connection = source.getConnection();
                 Statement statement = connection.createStatement();
                 ResultSet row = statement.executeQuery(question)) {
@@ -91,8 +91,8 @@ final class PrivateFlyway {
         @Override
         public Collection<LoadableResource> getResources(String prefix, String[] suffixes) {
             return byName.entrySet().stream()
-                    .filter(script -> script.getKey().startsWith(prefix)
-&& script.getKey().startsWith(MigrationFiles.CURRENT_PREFIX))
+                    .filter(script ->
+                            script.getKey().startsWith(prefix) && !Generators.isSupersededMigration(script.getKey()))
                     .<LoadableResource>map(script -> new Script(script.getKey(), script.getValue()))
                     .toList();
         }

@@ -83,6 +83,16 @@ class CausesTest {
         assertRefusedAtOnce(cockroach, "CockroachDB CCL v24.1.0, lacks a feature", "a real PostgreSQL");
     }
 
+    /** A real server stands in, and gives another version. */
+    @Test
+    void aServerThatIsTooOld() {
+        ConnectorDataSource old = () -> Rewriting.of(
+                database.dataSource().getConnection(),
+                sql -> sql.replace("current_setting('server_version_num')", "130023"));
+
+        assertRefusedAtOnce(old, "the database is PostgreSQL 13", "Upgrade it");
+    }
+
     private void failUpdatesWith(String state, String condition) {
         Firn.builder(database.dataSource()).start().close();
         database.execute("""

@@ -85,6 +85,8 @@ class ChaosTest {
         }
         await().atMost(Duration.ofMinutes(1)).until(() -> Node.idsIn(folder) > 0);
 
+        DdlBan.impose(server.database());
+
         Random random = new Random(seed);
         while (Node.idsIn(folder) < ids
                 || faults.size() < Fault.values().length
@@ -97,6 +99,7 @@ class ChaosTest {
         await().atMost(Duration.ofMinutes(1)).until(() -> workersMintingSince(folder, healedMillis + 1500) == WORKERS);
         assertThat(nodes).allMatch(node -> node.process.isAlive());
         stopNodes();
+        DdlBan.assertKept(server.database());
         System.out.println(checked(folder));
     }
 

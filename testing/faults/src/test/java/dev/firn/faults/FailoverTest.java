@@ -20,8 +20,6 @@ import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a failover costs, and what a restart does not. */
 @Tag("long")
@@ -37,6 +35,7 @@ class FailoverTest {
     @Test
     void afterAnOutageLongerThanTheDefaultLeaseIdsComeBeforeTheGuardEnds() throws Exception {
         Firn.builder(database.dataSource()).start().close();
+        DdlBan.impose(database);
         try (PostgresServer standby = primary.startStandby(database.address());
                 LeasedIdGenerator running = Firn.builder(either(standby)).start()) {
             long last = running.next();
@@ -56,6 +55,7 @@ class FailoverTest {
                     work -> new Thread(work).start());
             assertServesAhead("running", running, last, promotedNanos);
             newcomer.join();
+            DdlBan.assertKept(standby.database());
         }
     }
 
@@ -82,15 +82,29 @@ class FailoverTest {
         }
     }
 
-    @ParameterizedTest(name = "crash: {0}")
-    @ValueSource(booleans = {false, true})
-    void aRestartCostsNothingAndKeepsTrueDates(boolean crash) throws Exception {
+    @Test
+    void aCrashIsALossEvenIfACleanRestartFollowsAndTheNextCleanRestartIsFree() throws Exception {
+        Firn.builder(database.dataSource()).start().close();
+        primary.crash();
+        primary.resume();
+        if (database.number("SHOW server_version_num") >= 150_000) {
+            primary.stop();
+            primary.resume();
+        }
+
+        try (LeasedIdGenerator ids = Firn.builder(database.dataSource()).start()) {
+            assertThat(dateOf(ids.next())).isAfter(Instant.now());
+        }
+        primary.stop();
+        primary.resume();
+
+        assertThat(database.text("SELECT lost FROM firn_ids._read_guard()")).isEqualTo("f");
+    }
+
+    @Test
+    void aCleanRestartCostsNothingAndKeepsTrueDates() throws Exception {
         try (Holder running = new Holder(database, settings -> settings)) {
-            if (crash) {
-                primary.crash();
-            } else {
-                primary.stop();
-            }
+            primary.stop();
             primary.resume();
 
             try (LeasedIdGenerator newcomer = Firn.builder(database.dataSource())

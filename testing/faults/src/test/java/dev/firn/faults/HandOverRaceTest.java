@@ -41,8 +41,16 @@ class HandOverRaceTest {
     }
 
     @Test
-    void withTheMarkErasedTheSameRaceDuplicates() throws Exception {
+    @Tag("long")
+    void aMarkThatIsErasedByHandIsNoticed() throws Exception {
         race("UPDATE firn_ids.worker_leases SET last_seen_ms = 0");
+
+        Verdict.on(folder).assertClean();
+    }
+
+    @Test
+    void withTheMarkErasedUnnoticedTheSameRaceDuplicates() throws Exception {
+        race("SET session_replication_role = replica; UPDATE firn_ids.worker_leases SET last_seen_ms = 0");
 
         Verdict verdict = Verdict.on(folder);
         System.out.println("Aimed, with the mark erased: " + verdict);

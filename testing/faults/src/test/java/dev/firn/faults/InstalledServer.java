@@ -73,6 +73,12 @@ final class InstalledServer implements AutoCloseable {
         client("pg_basebackup", source, "--pgdata=backup", "--checkpoint=fast", "--no-sync");
     }
 
+    /** Stops cleanly, and copies the files for {@link #restoreBackup}. */
+    void backUpStopped() throws IOException, InterruptedException {
+        stop();
+        folder.run("cp", "-a", "data", "backup");
+    }
+
     /** Stops, and puts the backup in the place of the data. A standby from it receives nothing more. */
     void restoreBackup(boolean asStandby) throws IOException, InterruptedException {
         replaceDataWith("backup");

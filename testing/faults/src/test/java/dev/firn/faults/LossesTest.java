@@ -77,7 +77,15 @@ class LossesTest {
 
     /** The cleaner must not fail either, as it would in a deadlock. */
     @ParameterizedTest
-    @ValueSource(strings = {TRUNCATE_ALL, "TRUNCATE firn_ids.worker_leases, firn_ids.layout", DELETE_ALL})
+    @ValueSource(
+            strings = {
+                TRUNCATE_ALL,
+                "TRUNCATE firn_ids.worker_leases, firn_ids.layout",
+                DELETE_ALL,
+                "SET session_replication_role = replica; " + DELETE_ALL,
+                "ALTER TABLE firn_ids.worker_leases DISABLE TRIGGER ALL; " + DELETE_ALL
+                        + "; ALTER TABLE firn_ids.worker_leases ENABLE TRIGGER ALL"
+            })
     void noCallFailsWhileASuiteKeepsEmptyingTheTables(String cleanUp) throws Exception {
         try (LeasedIdGenerator ids = Firn.builder(database.dataSource())
                         .workerRange(0, 7)
@@ -95,6 +103,31 @@ class LossesTest {
                 last = id;
             }
             assertThat(ids.status().leasesLost()).isPositive();
+        }
+    }
+
+    @ParameterizedTest
+    @Tag("long")
+    @ValueSource(
+            strings = {
+                "",
+                "SET session_replication_role = replica",
+                "ALTER TABLE firn_ids.layout DISABLE TRIGGER ALL; ALTER TABLE firn_ids.worker_leases DISABLE TRIGGER ALL"
+            })
+    void rowsThatArePutBackByHandAreNoticed(String first) {
+        oneWorker(database, 20).start().close();
+        database.execute(
+                "CREATE TABLE old_layout AS TABLE firn_ids.layout; CREATE TABLE old_leases AS TABLE firn_ids.worker_leases");
+        try (LeasedIdGenerator holder = oneWorker(database.via(link.port()), 20).start()) {
+            link.set(FaultProxy.Mode.DROP);
+            long ceiling = ceiling();
+
+            database.execute(first + "; " + """
+                    DELETE FROM firn_ids.worker_leases; DELETE FROM firn_ids.layout;
+                    INSERT INTO firn_ids.layout TABLE old_layout; INSERT INTO firn_ids.worker_leases TABLE old_leases
+                    """);
+
+            assertNewcomerMintsAbove(ceiling);
         }
     }
 
@@ -191,17 +224,16 @@ class LossesTest {
         database.named("postgres").execute("CREATE DATABASE " + database.name());
     }
 
-    /** A real server stands in for the nodes: each transaction is told another start time, and no timeline. */
+    /** A real server stands in for the nodes: each connection is told another timeline. */
     @Test
     void connectionsThatReachSeveralServersEndTheStart() {
         AtomicInteger connections = new AtomicInteger();
-        ConnectorDataSource nodes = () -> {
-            String started = "timestamptz '2026-01-0" + (1 + connections.incrementAndGet() % 3) + "'";
-            return Rewriting.of(
-                    database.dataSource().getConnection(),
-                    sql -> sql.replace("pg_postmaster_start_time()", started)
-                            .replace("pg_current_wal_lsn", "no_such_function"));
-        };
+        ConnectorDataSource nodes = () -> new TestDatabase(
+                        database.url() + "?options=-c%20neon.timeline_id=" + connections.incrementAndGet() % 3,
+                        database.user(),
+                        database.password())
+                .dataSource()
+                .getConnection();
 
         assertThatThrownBy(() -> Firn.builder(nodes)
                         .workerRange(0, 0)

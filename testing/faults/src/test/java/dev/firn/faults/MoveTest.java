@@ -2,9 +2,15 @@ package dev.firn.faults;
 
 import static dev.firn.faults.Patience.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.firn.Firn;
+import dev.firn.testdb.Checkout;
 import dev.firn.testdb.TestDatabase;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -39,6 +45,37 @@ class MoveTest {
             to.execute("DROP SUBSCRIPTION move");
             assertThat(to.rows("SELECT FROM firn_ids.worker_leases")).isEmpty();
 
+            holder.assertNewcomerKeepsClear(to);
+        }
+    }
+
+    @Test
+    void theFirstStartDoesNotStallASubscriberAndItsAdviceWorks() throws Exception {
+        TestDatabase from = source.create("wal_level=logical");
+        TestDatabase to = target.create();
+        from.execute("CREATE TABLE orders (id bigint PRIMARY KEY); CREATE PUBLICATION everything FOR ALL TABLES");
+        to.execute("CREATE TABLE orders (id bigint PRIMARY KEY)");
+        to.execute("CREATE SUBSCRIPTION follow CONNECTION 'host=127.0.0.1 user=postgres port=%s' PUBLICATION everything"
+                .formatted(from.address().getPort()));
+        assertThatThrownBy(() -> Firn.builder(from.dataSource()).start())
+                .hasMessageContainingAll(
+                        "publication everything", "V9_01__storage.sql", "firn.migrate=true", "REFRESH PUBLICATION");
+        assertThat(from.text("SELECT to_regnamespace('firn_ids')")).isEqualTo("null");
+
+        try (Stream<Path> files = Files.list(Checkout.file("id-core/src/main/resources/firn/migration"))) {
+            for (Path file :
+                    files.filter(it -> it.toString().contains("V9_")).sorted().toList()) {
+                to.execute(Files.readString(file));
+            }
+        }
+        Firn.builder(from.dataSource()).migrate(true).start().close();
+        to.execute("ALTER SUBSCRIPTION follow REFRESH PUBLICATION");
+
+        try (Holder holder = Holder.cutOff(from)) {
+            from.execute("INSERT INTO orders VALUES (" + holder.ids.next() + ")");
+            patiently().until(() -> to.number("SELECT count(*) FROM orders") == 1 && to.heldWorkers() == 1);
+            to.execute("DROP SUBSCRIPTION follow");
+            to.execute("UPDATE firn_ids.worker_leases SET holder = NULL, expires_at = NULL");
             holder.assertNewcomerKeepsClear(to);
         }
     }

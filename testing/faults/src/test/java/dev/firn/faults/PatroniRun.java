@@ -80,9 +80,11 @@ class PatroniRun {
             running.get(i).askForId();
             running.get(i).firstId();
         }
+        DdlBan.impose(cluster.primary().database());
         for (int round = 1; round <= Integer.getInteger("patroni.rounds", 20); round++) {
             round(round, Fault.ofRound(round));
             Verdict.on(folder).assertClean();
+            DdlBan.assertKept(cluster.primary().database());
             cluster.awaitStandby();
         }
 

@@ -4,6 +4,7 @@ import static dev.firn.faults.Patience.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.firn.Firn;
 import dev.firn.LeasedIdGenerator;
 import dev.firn.testdb.TestDatabase;
 import java.io.IOException;
@@ -26,12 +27,31 @@ class RestoreTest {
 
     RestoreTest() throws IOException {}
 
+    @ParameterizedTest(name = "guard {0}")
+    @ValueSource(booleans = {true, false})
+    void aBaseBackupStartedInPlaceIsNoticed(boolean guard) throws Exception {
+        TestDatabase database = server.create();
+        Holder.onWorkerZero(database).leaseDuration(Holder.LEASE).start().close();
+        server.backUp(database);
+        try (Holder holder = Holder.cutOff(database)) {
+            server.restoreBackup(false);
+            server.start();
+
+            if (guard) {
+                holder.assertNewcomerKeepsClear(database);
+            } else {
+                holder.assertNewcomerDuplicates(Holder.onWorkerZero(database).failoverGuard(false));
+            }
+        }
+    }
+
     /** Nothing on the server shows this loss, so a newcomer that comes first duplicates. */
     @Test
-    void aBaseBackupStartedInPlaceIsSafeOnceAHolderHasReachedIt() throws Exception {
+    void theFilesOfAStoppedServerPutBackAreSafeOnceAHolderHasReachedThem() throws Exception {
         TestDatabase database = server.create();
         Holder.onWorkerZero(database).start().close();
-        server.backUp(database);
+        server.backUpStopped();
+        server.start();
         // With no lead it leaves the worker to the newcomer.
         try (Holder holder = new Holder(database, settings -> settings.maxLead(Duration.ZERO))) {
             holder.cut();
@@ -46,11 +66,12 @@ class RestoreTest {
 
     @ParameterizedTest(name = "timeline {0}")
     @CsvSource({"second, true", "first, false"})
-    void aBaseBackupStartedInPlaceIsSafeAtOnceWhereNeonChangesItsTimeline(String timeline, boolean safe)
+    void theFilesOfAStoppedServerPutBackAreSafeAtOnceWhereNeonChangesItsTimeline(String timeline, boolean safe)
             throws Exception {
         TestDatabase database = server.create("neon.timeline_id=first");
         Holder.onWorkerZero(database).leaseDuration(Holder.LEASE).start().close();
-        server.backUp(database);
+        server.backUpStopped();
+        server.start("neon.timeline_id=first");
         try (Holder holder = Holder.cutOff(database)) {
             server.restoreBackup(false);
             server.start("neon.timeline_id=" + timeline);
@@ -60,6 +81,45 @@ class RestoreTest {
             } else {
                 holder.assertNewcomerDuplicates(Holder.onWorkerZero(database));
             }
+        }
+    }
+
+    /** The holder's lease is ten times the newcomer's, and only the dump tells of it. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "--schema-only --no-comments",
+                "--no-acl --no-owner",
+                "--clean --if-exists --inserts",
+                "--exclude-table-data=firn_ids.worker_leases",
+                "--exclude-table-data=firn_ids.*"
+            })
+    void aDumpWithAnyFlagsKeepsTheLongestLeaseAndWhatUsageAllows(String flags) throws Exception {
+        TestDatabase from = server.create().createSibling();
+        TestDatabase to = from.createSibling();
+        Firn.builder(from.dataSource())
+                .workerRange(1, 9)
+                .leaseDuration(Holder.LEASE)
+                .sqlMinting(true)
+                .start()
+                .close();
+        long minted = from.number("SELECT firn_ids.next_id()");
+        server.client("pg_dump", from, (flags + " --file=dump").split(" "));
+        try (Holder holder = Holder.cutOff(from)) {
+            server.client("psql", to, "--set=ON_ERROR_STOP=1", "--file=dump");
+            TestDatabase user = to.asNewRole();
+            to.execute("GRANT USAGE ON SCHEMA firn_ids TO " + user.user());
+            String calls = """
+                    SELECT count(*) FROM (SELECT firn_ids.next_id() FROM generate_series(1, 3) UNION SELECT firn_ids.next_ids(2)) minted (id)
+                    WHERE id > %s AND firn_ids.id_time(id) IS NOT NULL AND firn_ids.id_worker(id) > 0
+                    """.formatted(minted);
+
+            assertThat(user.number(calls)).as("before any start").isEqualTo(5);
+            holder.assertNewcomerKeepsClear(to);
+            assertThat(user.number(calls)).isEqualTo(5);
+            assertThat(user.text("SELECT has_sequence_privilege('firn_ids.mint_window', 'SELECT')"))
+                    .as("the grant of the fast path")
+                    .isEqualTo("t");
         }
     }
 

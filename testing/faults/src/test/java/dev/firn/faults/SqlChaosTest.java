@@ -20,10 +20,11 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Six sessions and a generator share two workers, while the server goes through one fault after another. */
+/** Many sessions and a generator share two workers, while the server goes through one fault after another. */
 @Tag("long")
 class SqlChaosTest {
     private static final long IDS = Long.getLong("sql.ids", 1_000_000);
+    private static final int SESSIONS = Integer.getInteger("sql.sessions", 16);
     private static final String ONE_BY_ONE = "SELECT array_agg(%s()) FROM generate_series(1, ?)";
 
     @AutoClose
@@ -41,7 +42,7 @@ class SqlChaosTest {
     }
 
     private void whileSessionsMint(TestDatabase database, List<String> queries, Step step) throws Exception {
-        sessions = IntStream.range(0, 6)
+        sessions = IntStream.range(0, SESSIONS)
                 .mapToObj(number -> new SqlSession(database, queries, folder, number))
                 .toList();
         try {
@@ -60,12 +61,32 @@ class SqlChaosTest {
         patiently().until(() -> minted() >= goal);
     }
 
+    private static void setSequences(TestDatabase database, String call) {
+        database.execute(
+                "SELECT " + call + " FROM pg_class WHERE relkind = 'S' AND relnamespace = 'firn_ids'::regnamespace");
+    }
+
+    /** A template may have no session, so they are shut out for the moment that the copy takes. */
+    private void replaceWithCopy(TestDatabase database, long stretch) {
+        TestDatabase admin = server.database();
+        admin.execute("ALTER DATABASE " + database.name() + " ALLOW_CONNECTIONS false");
+        admin.execute(
+                "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '" + database.name() + "'");
+        patiently()
+                .ignoreExceptions()
+                .untilAsserted(() -> admin.execute("CREATE DATABASE copy TEMPLATE " + database.name()));
+        admin.execute("ALTER DATABASE " + database.name() + " ALLOW_CONNECTIONS true");
+        awaitMore(stretch);
+        database.close();
+        admin.execute("ALTER DATABASE copy RENAME TO " + database.name());
+    }
+
     @Test
     @Timeout(3600)
     void noIdRepeatsAndEachSessionsRise() throws Exception {
         server.shiftClock(Duration.ZERO);
         TestDatabase database = server.create("synchronous_commit=off").createSibling();
-        long stretch = Math.min(IDS / 14, 1_000_000);
+        long stretch = Math.min(IDS / 22, 1_000_000);
         List<Step> faults = List.of(
                 () -> {
                     server.crash();
@@ -77,6 +98,14 @@ class SqlChaosTest {
                     server.shiftClock(Duration.ZERO);
                     database.execute("TRUNCATE firn_ids.layout, firn_ids.worker_leases");
                 },
+                () -> setSequences(database, "setval(oid, pg_sequence_last_value(oid) + 1000000)"),
+                () -> setSequences(database, "setval(oid, 1)"),
+                () -> {
+                    server.client("pg_dump", database, "--data-only", "--table=firn_ids.mint_*", "--file=sequences");
+                    awaitMore(stretch);
+                    server.client("psql", database, "--set=ON_ERROR_STOP=1", "--file=sequences");
+                },
+                () -> replaceWithCopy(database, stretch),
                 () -> {
                     server.backUp(database);
                     awaitMore(stretch);
@@ -105,6 +134,7 @@ class SqlChaosTest {
                             ONE_BY_ONE.formatted("firn_ids.next_id"),
                             "SELECT array_agg(id) FROM firn_ids.next_ids(? * 3) id"),
                     () -> {
+                        DdlBan.impose(database);
                         awaitMore(stretch);
                         for (; done[0] < faults.size() || minted() < IDS; done[0]++) {
                             faults.get(done[0] % faults.size()).run();
@@ -114,6 +144,7 @@ class SqlChaosTest {
                     });
         }
 
+        DdlBan.assertKept(database);
         Verdict verdict = Verdict.on(folder);
         System.out.printf("%s, of which %d came from SQL, under %d faults%n", verdict, minted(), done[0]);
         verdict.assertClean();

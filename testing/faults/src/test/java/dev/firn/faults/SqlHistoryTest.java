@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.firn.Firn;
 import dev.firn.IdLayout;
 import dev.firn.testdb.PgBouncer;
+import dev.firn.testdb.Signals;
 import dev.firn.testdb.TestDatabase;
 import java.io.IOException;
 import java.sql.Connection;
@@ -69,8 +70,9 @@ class SqlHistoryTest {
         TestDatabase database = minting();
         if (!guard) {
             database.execute("""
-                    CREATE OR REPLACE FUNCTION firn_ids.guard_history(c firn_ids.constant_values, witnessed boolean) RETURNS bigint
-                    LANGUAGE sql AS $$ SELECT pg_sequence_last_value('firn_ids.mint_shift') $$""");
+                    CREATE OR REPLACE FUNCTION firn_ids._leap_if_lost(c firn_ids.constant_values, now_ms bigint) RETURNS void
+                    LANGUAGE sql AS $$ SELECT firn_ids._set_window(c, pg_sequence_last_value('firn_ids.mint_window') >> 10, true),
+                                              setval('firn_ids.mint_history', (firn_ids._history()).token) $$""");
         }
         database.rows(NEXT);
         server.backUp(database);
@@ -96,6 +98,89 @@ class SqlHistoryTest {
                 .split("\\|");
         assertThat(Long.parseLong(next[0]) > highest).isEqualTo(guard);
         assertThat(next[1]).isEqualTo("t");
+    }
+
+    /** Killing one backend restarts all, and the postmaster's start time stays. */
+    @Test
+    void aRecoveryIsNoticedWhereTheWalIsHidden() throws Exception {
+        TestDatabase admin = server.create();
+        admin.execute("""
+                CREATE ROLE app LOGIN; GRANT CREATE ON DATABASE postgres TO app;
+                REVOKE EXECUTE ON FUNCTION pg_current_wal_lsn, pg_last_wal_replay_lsn FROM PUBLIC
+                """);
+        TestDatabase database = new TestDatabase(admin.url(), "app", "");
+        Firn.builder(database.dataSource())
+                .layout(NARROW)
+                .sqlMinting(true)
+                .start()
+                .close();
+        database.rows(NEXT);
+        // After a checkpoint no replay touches the sequences, so only the history can tell.
+        admin.execute("CHECKPOINT");
+        long highest;
+        try (Connection connection = database.dataSource().getConnection();
+                Statement session = connection.createStatement();
+                ResultSet row = session.executeQuery("SELECT pg_backend_pid()")) {
+            row.next();
+            long backend = row.getLong(1);
+            session.execute("BEGIN");
+            try (ResultSet burst = session.executeQuery("SELECT max(id) FROM firn_ids.next_ids(15000) id")) {
+                burst.next();
+                highest = burst.getLong(1);
+            }
+            Signals.send("KILL", backend);
+            patiently()
+                    .ignoreExceptions()
+                    .until(() -> admin.text("SELECT pg_last_wal_replay_lsn() IS NULL")
+                            .equals("f"));
+        }
+
+        assertThat(timeOf(database.number(NEXT))).isAfter(timeOf(highest).plusSeconds(3));
+    }
+
+    @Test
+    void onceAGeneratorHasDealtWithACrashNoCallWaits() throws Exception {
+        TestDatabase database = minting();
+        database.rows(NEXT);
+        server.crash();
+        server.start();
+        Firn.builder(database.dataSource()).layout(NARROW).start().close();
+        long leap = database.number("SELECT last_value >> 10 FROM firn_ids.mint_window");
+        patiently().until(() -> Instant.now().isAfter(NARROW.epoch().plusMillis(leap + 20)));
+
+        assertThat(database.text("SELECT firn_ids.id_time(id) <= clock_timestamp() FROM firn_ids.next_id() id"))
+                .as("whether the call went on at the clock, and did not leap")
+                .isEqualTo("t");
+    }
+
+    @Test
+    void aPhysicalCopyOfAShardGetsItsOwnWorkerAndAFailoverDoesNot() throws Exception {
+        TestDatabase shard = server.create();
+        try (TestDatabase leases = TestDatabase.create();
+                InstalledServer clone = new InstalledServer()) {
+            Firn.builder(leases.dataSource())
+                    .sqlMintingIn(shard.dataSource())
+                    .start()
+                    .close();
+            String worker = "SELECT worker FROM firn_ids.constants()";
+            long original = shard.number(worker);
+            server.backUp(shard);
+            clone.backUp(shard);
+            clone.restoreBackup(false);
+            TestDatabase copy = clone.start();
+            server.restoreBackup(true);
+            server.start().execute("SELECT pg_promote()");
+
+            for (int start = 0; start < 2; start++) {
+                Firn.builder(leases.dataSource())
+                        .sqlMintingIn(shard.dataSource(), copy.dataSource())
+                        .start()
+                        .close();
+            }
+
+            assertThat(shard.number(worker)).isEqualTo(original).isNotEqualTo(copy.number(worker));
+            assertThat(leases.heldWorkers()).isEqualTo(2);
+        }
     }
 
     @Test
@@ -130,8 +215,7 @@ class SqlHistoryTest {
         assertThatThrownBy(() -> database.rows(BURST)).hasMessageContainingAll("behind the last ID", "stop_minting()");
         server.crash();
         server.start();
-        assertThatThrownBy(() -> database.rows(NEXT))
-                .hasMessageContainingAll("behind an earlier reading", "stop_minting()");
+        assertThatThrownBy(() -> database.rows(NEXT)).hasMessageContainingAll("behind the last ID", "stop_minting()");
 
         database.execute(database.text("SELECT firn_ids.stop_minting()"));
         database.execute("SELECT firn_ids.start_minting()");

@@ -21,6 +21,7 @@ final class CoreNode extends GeneratorNode {
                 case "spring.datasource.username" -> source.setUser(value);
                 case "spring.datasource.password" -> source.setPassword(value);
                 case "firn.migrate" -> builder.migrate(Boolean.parseBoolean(value));
+                case "firn.sql-minting" -> builder.sqlMinting(Boolean.parseBoolean(value));
                 case "firn.lease-duration" -> builder.leaseDuration(detectAndParse(value));
                 case "firn.renewal-period" -> builder.renewalPeriod(detectAndParse(value));
                 case "firn.quarantine" -> builder.quarantine(detectAndParse(value));

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The database forgets leases while both versions run. A newcomer must mint above all that a forgotten holder reserved. */
@@ -39,22 +39,21 @@ class MixedLossTest {
         }
     }
 
-    @ParameterizedTest(name = "{0} notices, migrated: {1}")
-    @CsvSource({"RELEASED, true", "TODAY, true", "RELEASED, false", "TODAY, false"})
-    void aFailoverIsSafeWhicheverVersionNoticesFirst(Version first, boolean migrated) throws IOException {
-        String migrate = "firn.migrate=" + migrated;
+    @ParameterizedTest(name = "{0} notices")
+    @EnumSource
+    void aFailoverIsSafeWhicheverVersionNoticesFirst(Version first) throws IOException {
         RELEASED.start(Entry.CORE, database, LEASE).close();
-        TODAY.start(Entry.CORE, database, LEASE, migrate).close();
+        TODAY.start(Entry.CORE, database, LEASE).close();
         FaultProxy replication = open(new FaultProxy(database.address()));
         TestDatabase standby = open(primary.startStandby(
                         database.via(replication.port()).address()))
                 .database();
         FaultProxy link = open(new FaultProxy(database.address()));
-        Node survivor = start(first, database.via(link.port()), 2, LEASE, migrate, "firn.renewal-period=200ms");
+        Node survivor = start(first, database.via(link.port()), 2, LEASE, "firn.renewal-period=200ms");
         await().atMost(Duration.ofMinutes(1)).until(() -> standby.heldWorkers() == 1);
         replication.set(FaultProxy.Mode.DROP);
         for (Version forgotten : Version.values()) {
-            start(forgotten, database, workerOf(forgotten), LEASE, migrate);
+            start(forgotten, database, workerOf(forgotten), LEASE);
         }
         long lastId = survivor.next();
         long reserved = highestReservedId();
@@ -65,15 +64,22 @@ class MixedLossTest {
         await().atMost(Duration.ofMinutes(1))
                 .until(() -> standby.number("SELECT not_before_ms FROM firn_ids.layout") > 0);
 
-        // Today's comes first, since it does not wait for the guard to end.
         for (Version newcomer : List.of(TODAY, RELEASED)) {
-            assertThat(start(newcomer, standby, workerOf(newcomer.other()), LEASE, migrate)
+            assertThat(start(newcomer, standby, workerOf(newcomer.other()), LEASE)
                             .next())
                     .as("%s", newcomer)
                     .isGreaterThan(reserved);
         }
         assertThat(survivor.next()).isGreaterThan(lastId);
         assertThat(survivor.leasesLost()).isZero();
+        String restamped = "SELECT restamped_us FROM firn_ids.layout";
+        long settled = standby.number(restamped);
+        start(TODAY, standby, 3, LEASE);
+        long renewals = survivor.renewals();
+        await().until(() -> survivor.renewals() > renewals + 3);
+        assertThat(standby.number(restamped))
+                .as("the versions declare no further loss at each other")
+                .isEqualTo(settled);
     }
 
     @ParameterizedTest(name = "it started before the migration: {0}")

@@ -3,12 +3,23 @@ package dev.firn.upgrade;
 import static dev.firn.upgrade.Version.RELEASED;
 import static dev.firn.upgrade.Version.TODAY;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.firn.IdLayout;
 import dev.firn.testdb.TestDatabase;
 import java.io.IOException;
+import java.sql.Connection;
+import java.sql.Statement;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -17,7 +28,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.core.io.Resource;
 import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
 
-/** Each version on the other's schema. No test names a migration, so each covers those that are yet to come. */
+/** A fleet rolls forward from the last release, and perhaps back. */
 class SchemaUpgradeTest {
     private static final String ONE_WORKER = "firn.worker-range=0-0";
     private static final String RENEW_OFTEN = "firn.renewal-period=100ms";
@@ -31,21 +42,13 @@ class SchemaUpgradeTest {
 
     @ParameterizedTest
     @EnumSource
-    void newCodeServesOnAnOldSchemaWithTheLeastRights(Entry entry) throws IOException {
+    void newCodeThatMayNotMigrateRefusesAndLeavesTheSchemaAlone(Entry entry) throws IOException {
         serve(RELEASED, entry, database);
+        TestDatabase role = Schemas.withLeastRights(database);
 
-        serve(TODAY, entry, Schemas.withLeastRights(database));
-
-        assertThat(Schemas.definition(database)).isEqualTo(OLD_SCHEMA);
-    }
-
-    @ParameterizedTest
-    @EnumSource
-    void newCodeServesOnAnOldSchemaThatItIsToldNotToMigrate(Entry entry) throws IOException {
-        serve(RELEASED, entry, database);
-
-        serve(TODAY, entry, database, "firn.migrate=false");
-        serve(TODAY, entry, Schemas.withLeastRights(database), "firn.migrate=false");
+        assertThatThrownBy(() -> serve(TODAY, entry, role)).hasStackTraceContaining("V9_01__storage.sql to V9_13");
+        assertThatThrownBy(() -> serve(TODAY, entry, database, "firn.migrate=false"))
+                .hasStackTraceContaining("V9_01__storage.sql to V9_13");
 
         assertThat(Schemas.definition(database)).isEqualTo(OLD_SCHEMA);
     }
@@ -64,6 +67,63 @@ class SchemaUpgradeTest {
             }
         }
         assertThat(database.heldWorkers()).isZero();
+        assertThat(database.number("SELECT not_before_ms FROM firn_ids.layout")).isZero();
+    }
+
+    @Test
+    void sessionsMintInSqlThroughTheMigrationWithNoErrorRepeatOrLeap() throws Exception {
+        AtomicBoolean migrated = new AtomicBoolean();
+        AtomicInteger statements = new AtomicInteger();
+        ExecutorService threads = Executors.newFixedThreadPool(4);
+        try (Node old = RELEASED.start(Entry.CORE, database, RENEW_OFTEN, "firn.sql-minting=true")) {
+            database.execute("CREATE TABLE notes (id bigint PRIMARY KEY DEFAULT firn_ids.next_id(), n integer)");
+            Callable<Void> session = () -> {
+                try (Connection connection = database.dataSource().getConnection();
+                        Statement statement = connection.createStatement()) {
+                    for (int afterwards = 0; afterwards < 100; afterwards += migrated.get() ? 1 : 0) {
+                        statement.execute("INSERT INTO notes (n) SELECT generate_series(1, 5)");
+                        statements.incrementAndGet();
+                    }
+                }
+                return null;
+            };
+            List<Future<Void>> sessions =
+                    Stream.generate(() -> threads.submit(session)).limit(4).toList();
+            await().until(() -> statements.get() > 100);
+
+            TODAY.start(Entry.CORE, database, "firn.sql-minting=true").close();
+
+            migrated.set(true);
+            for (Future<Void> each : sessions) {
+                each.get();
+            }
+            assertServes(old);
+        } finally {
+            migrated.set(true);
+            threads.shutdown();
+        }
+        assertThat(database.rows("""
+                SELECT count(DISTINCT firn_ids.id_worker(id)), max(gap) < interval '4 s'
+                FROM (SELECT id, firn_ids.id_time(id) - lag(firn_ids.id_time(id)) OVER (ORDER BY id) AS gap FROM notes) n
+                """)).containsExactly("1|t");
+    }
+
+    /** The release kept what tells a copy from its original in a comment, which is gone. */
+    @Test
+    void theReleaseRefusesOnACopyUntilNewCodeHasRecordedTheLoss() {
+        serve(TODAY, Entry.CORE, database);
+        try (TestDatabase copy = database.named(database.name() + "_copy")) {
+            database.named("postgres").execute("CREATE DATABASE " + copy.name() + " TEMPLATE " + database.name());
+            assertThatThrownBy(() -> RELEASED.start(Entry.CORE, copy, "firn.start-timeout=0s")
+                            .close())
+                    .hasStackTraceContaining("no generator has recorded that loss");
+
+            TODAY.start(Entry.CORE, copy).close();
+
+            try (Node old = RELEASED.start(Entry.CORE, copy)) {
+                assertThat(IdLayout.DEFAULT.decode(old.next()).timestamp()).isAfter(Instant.now());
+            }
+        }
     }
 
     @ParameterizedTest
@@ -78,17 +138,6 @@ class SchemaUpgradeTest {
 
         assertThat(Schemas.definition(database)).isEqualTo(NEW_SCHEMA);
         serve(TODAY, entry, grantedBefore);
-    }
-
-    @ParameterizedTest
-    @EnumSource
-    void theReleaseServesOnASchemaThatNewCodeCreated(Entry entry) throws IOException {
-        serve(TODAY, entry, database);
-
-        serve(RELEASED, entry, database);
-        serve(RELEASED, entry, Schemas.withLeastRights(database));
-
-        assertThat(Schemas.definition(database)).isEqualTo(NEW_SCHEMA);
     }
 
     @Test

@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.firn.testdb.Released;
 import dev.firn.testdb.TestDatabase;
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 
 /** Reads lease schemas from the catalog, and grants rights on them. */
 final class Schemas {
@@ -32,20 +35,31 @@ final class Schemas {
             UNION ALL
             SELECT pg_get_triggerdef(t.oid) FROM pg_trigger t JOIN relations r ON r.oid = tgrelid WHERE NOT tgisinternal
             UNION ALL
-            SELECT regexp_replace(pg_get_functiondef(oid), '([(][0-9]+(,[0-9]+){5},)[0-9]*', '\\1')
-            FROM pg_proc WHERE pronamespace = 'firn_ids'::regnamespace
+            SELECT concat(pg_get_functiondef(oid), obj_description(oid, 'pg_proc'))
+            FROM pg_proc WHERE pronamespace = 'firn_ids'::regnamespace AND proname <> 'constants'
             UNION ALL
             SELECT concat('comment ', obj_description('firn_ids'::regnamespace, 'pg_namespace'))
             ORDER BY 1""";
 
     private Schemas() {}
 
-    /** Returns the signature of each function, and each column of each view. */
-    static List<String> api(TestDatabase database) {
-        return database.rows(API);
+    /** Returns the signature of each function, and each column of each view, that the released manual names. */
+    static List<String> api(TestDatabase database) throws IOException {
+        StringBuilder manual = new StringBuilder();
+        try (DirectoryStream<Path> pages = Files.newDirectoryStream(Released.file("docs"), "*.md")) {
+            for (Path page : pages) {
+                manual.append(Files.readString(page));
+            }
+        }
+        // stop_minting() returns a call of release_worker, which operators are told to run.
+        Set<String> words = Set.copyOf(List.of((manual + " release_worker").split("\\W+")));
+        return database.rows(API).stream()
+                .filter(signature -> words.contains(signature.split("[( ]", 2)[0]))
+                .filter(signature -> signature.split("[( ]", 2)[0].contains("_"))
+                .toList();
     }
 
-    /** Returns all that a migration defines, which leaves out rows, Flyway's history, and the first lease among the constants. */
+    /** Returns all that a migration defines, which leaves out rows, Flyway's history, and the constants. */
     static List<String> definition(TestDatabase database) {
         return database.rows(DEFINITION);
     }

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The release knows nothing of minting in SQL or of the history, and has only the rights of its own manual. */
+/** The release runs on today's schema, with only the rights of its own manual. */
 class SqlWorkerTest {
     private static final String[] TWO_WORKERS = {"firn.worker-range=0-1", "firn.lease-duration=1s", "firn.quarantine=0s"
     };

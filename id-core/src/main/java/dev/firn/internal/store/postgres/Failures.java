@@ -77,7 +77,8 @@ final class Failures {
                                         : ""));
             case "42P01", "3F000", "42883" ->
                 error.mentions(schema + ".", '"' + schema + '"', '"' + schema + "\".")
-                        ? refusal(Kind.NO_SCHEMA, "firn.schema '" + schema + "' is missing or outdated", error, RUN_FILES)
+                        ? refusal(
+                                Kind.NO_SCHEMA, "firn.schema '" + schema + "' is missing or outdated", error, RUN_FILES)
                         : unexpected(error);
             case "FI001" ->
                 refusal(
@@ -216,7 +217,8 @@ final class Failures {
     StoreException wouldStallSubscribers(List<String> publications) {
         return new StoreException(
                 Kind.MISCONFIGURED,
-                "The tables of firn.schema '" + schema + "' would join the publication " + String.join(", ", publications)
+                "The tables of firn.schema '" + schema + "' would join the publication "
+                        + String.join(", ", publications)
                         + ", and stall every subscriber that lacks them. None has been created.",
                 "On each subscriber, run " + MigrationFiles.WHERE
                         + ", and start no generator there. Then start once with firn.migrate=true, and on each subscriber run ALTER SUBSCRIPTION ... REFRESH PUBLICATION.",
@@ -235,7 +237,10 @@ final class Failures {
                     null);
         }
         return new StoreException(
-                e.kind() == Kind.NO_SCHEMA ? Kind.MISCONFIGURED : e.kind(), problem + e.problem(), e.cure(), e.getCause());
+                e.kind() == Kind.NO_SCHEMA ? Kind.MISCONFIGURED : e.kind(),
+                problem + e.problem(),
+                e.cure(),
+                e.getCause());
     }
 
     static StoreException tooOld(int majorVersion) {

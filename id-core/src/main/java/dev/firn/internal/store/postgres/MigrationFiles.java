@@ -13,9 +13,6 @@ import java.util.stream.Stream;
 
 /** The SQL files in the jar. Each is safe to run twice. */
 public final class MigrationFiles {
-    /** Begins the name of each file that makes today's schema. They need none of the others. */
-    public static final String CURRENT_PREFIX = "V9_";
-
     /** A migration tool that has run these expects to find them. Firn itself no longer runs them. */
     private static final List<String> SUPERSEDED = List.of(
             "V1__worker_leases.sql",
@@ -51,6 +48,10 @@ public final class MigrationFiles {
     private static final String DEFAULT_SCHEMA = "firn_ids";
 
     private MigrationFiles() {}
+
+    public static boolean isSuperseded(String file) {
+        return SUPERSEDED.contains(file);
+    }
 
     /** Returns the SQL of every file by its name, in order. */
     static Map<String, String> readAll(String schema) {

@@ -41,19 +41,14 @@ public record Migrations(String schema, Permission permission, Consumer<Map<Stri
     private static final String CAPTURES_SEARCH_PATH =
             "SELECT current_user = %1$s AND NOT EXISTS (SELECT FROM pg_namespace WHERE nspname = %1$s)";
 
-    /**
-     * Lists the publications that a new table in a schema would join. Since PostgreSQL 15 one can cover a schema, which shows as
-     * a dependency.
-     */
-    public static String publicationsOf(String schema) {
-        return """
+    /** Those that a new table would join. Since PostgreSQL 15 one can cover a schema, which shows as a dependency. */
+    private static final String PUBLICATIONS = """
             SELECT pubname FROM pg_publication p WHERE puballtables OR EXISTS (
                 SELECT FROM pg_depend member JOIN pg_depend owner USING (classid, objid)
                 WHERE owner.refclassid = 'pg_publication'::regclass AND owner.refobjid = p.oid
                   AND member.refclassid = 'pg_namespace'::regclass AND member.refobjid = (SELECT oid FROM pg_namespace WHERE nspname = %s))
             ORDER BY pubname
-            """.formatted(quote(schema));
-    }
+            """;
 
     Migrations withoutMigrator() {
         return new Migrations(schema, permission, scripts -> {}, log);
@@ -92,7 +87,8 @@ public record Migrations(String schema, Permission permission, Consumer<Map<Stri
         }
         boolean existedBefore = state == SchemaState.NEEDS_REPAIR || consent.require(transaction);
         if (state == SchemaState.LACKS_TABLES && !existedBefore && permission != Permission.EXPLICIT) {
-            List<String> publications = transaction.query(publicationsOf(schema), row -> row.getString(1));
+            List<String> publications =
+                    transaction.query(PUBLICATIONS.formatted(quote(schema)), row -> row.getString(1));
             if (!publications.isEmpty()) {
                 throw failures.wouldStallSubscribers(publications);
             }

@@ -64,11 +64,9 @@ public final class PostgresLeaseStore implements LeaseStore {
 
     private void warnOnceIfNotDurable(Transaction transaction) throws StoreException {
         if (!askedForFsync && transaction.queryOne(LeaseSql.LACKS_FSYNC, row -> row.getBoolean(1))) {
-            migrations
-                    .log()
-                    .log(
-                            Level.WARNING,
-                            "The lease database runs with fsync=off, so a power cut can lose leases unnoticed, and duplicate IDs. Set fsync=on, unless its data is for tests.");
+            migrations.log().log(
+                    Level.WARNING,
+                    "The lease database runs with fsync=off, so a power cut can lose leases unnoticed, and duplicate IDs. Set fsync=on, unless its data is for tests.");
         }
         askedForFsync = true;
     }

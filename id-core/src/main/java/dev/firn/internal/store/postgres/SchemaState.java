@@ -29,7 +29,8 @@ enum SchemaState {
         if (!names.containsAll(List.of("layout", "worker_leases", "lease_history"))) {
             return LACKS_TABLES;
         }
-        // A restore adds the keys and indexes late. With the key and without the index, an older file has made the table.
+        // A restore adds the keys and indexes late. With the key and without the index, an older file has made the
+        // table.
         boolean restoring = !names.contains("worker_leases_pkey");
         boolean complete = names.containsAll(List.of("lease_states", "schema_version"))
                 && (restoring || names.contains("worker_leases_held"));

@@ -69,7 +69,8 @@ final class Transaction {
     /** Returns the hosts and the database that the driver was given, without its parameters. */
     String address() throws StoreException {
         try {
-            return String.valueOf(statement.getConnection().getMetaData().getURL()).split("\\?", 2)[0];
+            return String.valueOf(statement.getConnection().getMetaData().getURL())
+                    .split("\\?", 2)[0];
         } catch (SQLException e) {
             throw failures.explain(e);
         }
