@@ -68,7 +68,7 @@ inline record_any_loss() {
     :: db.lost || (witnesses && !weak(NO_WITNESS)) ->
         bound = (agreed + LEASE + (weak(NO_MARGIN) -> 0 : MARGIN) >= X);
         if
-        :: db.lost && db.knows_highest && db.highest_ceiling >= confirmed -> bound = min(bound, db.highest_ceiling)
+        :: db.lost && db.knows_highest && db.highest_ceiling >= confirmed -> bound = db.highest_ceiling
         :: else
         fi;
         db.not_before = db.not_before || confirmed || bound;

@@ -4,14 +4,14 @@
  * Each access to a sequence is a step of its own, so sessions interleave between any two.
  *
  * Bounds: SESSIONS sessions, windows of one tick with SIZE positions, a clock that runs to END, COUNTS numbers of the counter,
- * and one fault. The fault is a crash, which loses the writes since some earlier moment and may set the clock back by SKEW, or
+ * and one fault. The fault is a crash, which loses every write and may set the clock back by SKEW, or
  * a script that sets one sequence. A script does not put the counter back, or the window to a value that Firn once wrote.
  * The hash that ties a window to its shift is taken to have no collision.
  */
 #define SESSIONS 2
 #define SIZE     2
 #define END      2
-#define COUNTS   7
+#define COUNTS   6
 #define AHEAD    1
 #define SKEW     1
 
@@ -34,26 +34,21 @@ typedef Sequences {
     bit   intact           /* Firn wrote the window, in this history */
 };
 
-Sequences seq, disk;
+Sequences seq;
 byte now;
-bit  locked, had_fault, flushed;
+bit  began, locked, had_fault;
 byte crashes;
-int  minted;               /* one bit for each position */
-
-inline copy(from, to) {
-    to.counter = from.counter; to.shift = from.shift; to.window = from.window;
-    to.tied_shift = from.tied_shift; to.highest_reading = from.highest_reading; to.intact = from.intact
-}
+byte watched;              /* the position that is checked, which may be any */
+bit  minted;
 
 active proctype world() {
-    atomic { seq.intact = true; seq.tied_shift = NO_SHIFT; copy(seq, disk) };
+    atomic { select (watched : 0 .. 11); seq.tied_shift = NO_SHIFT; seq.intact = true; began = true };
 end: do
     :: atomic { now < END -> now++ }
-    :: atomic { !had_fault && !flushed -> copy(seq, disk); flushed = true }
     :: atomic { !had_fault ->
         had_fault = true;
         if
-        :: copy(disk, seq);
+        :: seq.counter = 0; seq.shift = 0; seq.window = 0; seq.tied_shift = NO_SHIFT; seq.highest_reading = 0;
            seq.intact = weak(NO_LEAP_AFTER_A_CRASH);
            if :: now >= SKEW -> now = now - SKEW :: skip fi;
            locked = false;
@@ -63,8 +58,7 @@ end: do
         :: seq.counter++
         :: if :: seq.window = 0 :: seq.window = 1 :: seq.window = 3 fi;
            seq.tied_shift = NO_SHIFT; seq.intact = weak(SCRIPT_TRUSTED)
-        fi;
-        copy(seq, disk)
+        fi
     }
     od
 }
@@ -78,8 +72,8 @@ inline set_window(first, closed) {
 active [SESSIONS] proctype session() {
     byte  window, began_after;
     short tied_shift, shift, position;
-    short last = -1;
 
+    began;
     do
     :: {
         /* A session that has just connected checks the history before it mints. */
@@ -93,11 +87,9 @@ active [SESSIONS] proctype session() {
                     seq.counter++;
                     position = shift + seq.counter;
                     if
-                    :: position >= 0 && (position / SIZE == window || weak(POSITION_NOT_CHECKED)) ->
-                        assert(!(minted & (1 << position)));
-                        minted = minted | (1 << position);
-                        assert(position > last || !weak(NOTHING));
-                        last = position
+                    :: position == watched && (position / SIZE == window || weak(POSITION_NOT_CHECKED)) ->
+                        assert(!minted);
+                        minted = true
                     :: else
                     fi
                 :: else

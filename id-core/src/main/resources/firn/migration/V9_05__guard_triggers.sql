@@ -88,6 +88,8 @@ BEGIN
     EXECUTE FUNCTION firn_ids._declare_rows_lost();
 
     CREATE OR REPLACE TRIGGER admit_layout BEFORE INSERT ON firn_ids.layout FOR EACH ROW EXECUTE FUNCTION firn_ids._admit_layout();
+    ALTER TABLE firn_ids.layout ENABLE ALWAYS TRIGGER admit_layout;
+
     CREATE OR REPLACE TRIGGER reset_longest_lease BEFORE UPDATE ON firn_ids.layout FOR EACH ROW
     WHEN (NEW.longest_lease_ms < OLD.longest_lease_ms) EXECUTE FUNCTION firn_ids._reset_longest_lease();
 END

@@ -40,14 +40,17 @@ public class LossRules {
         return seen.lost() || (witnessed && seen.guard().notBeforeMillis() < reservation.confirmedMillis());
     }
 
-    /** Where the database still knows its highest ceiling, and that covers the asker's own, it shortens the bound. */
+    /**
+     * Where the database still knows its highest ceiling, and that covers the asker's own, it is the bound. It may also show a
+     * longer lease than is left on record.
+     */
     public Guard afterLoss(Snapshot seen, Reservation reservation, long nowMillis) {
-        long longest = Math.max(seen.guard().longestLeaseMillis(), reservation.longestLeaseMillis());
-        long bound = nowMillis + longest + MARGIN_MILLIS;
-        long highestCeiling = seen.highestCeilingMillis().orElse(bound);
-        if (highestCeiling >= reservation.confirmedMillis()) {
-            bound = Math.min(bound, highestCeiling);
-        }
+        long highestCeiling = seen.highestCeilingMillis().orElse(-1);
+        long longest = Math.max(
+                Math.max(seen.guard().longestLeaseMillis(), reservation.longestLeaseMillis()),
+                highestCeiling - nowMillis - MARGIN_MILLIS);
+        long bound =
+                highestCeiling >= reservation.confirmedMillis() ? highestCeiling : nowMillis + longest + MARGIN_MILLIS;
         return new Guard(
                 longest, Math.max(bound, Math.max(seen.guard().notBeforeMillis(), reservation.confirmedMillis())));
     }

@@ -48,12 +48,18 @@ class RulesTest {
     }
 
     @ParameterizedTest
-    @CsvSource({", 0, 34000", "9000, 9000, 9000", "9000, 9001, 34000", "50000, 0, 34000", ", 40000, 40000"})
+    @CsvSource({", 0, 34000", "9000, 9000, 9000", "9000, 9001, 34000", ", 40000, 40000"})
     void theHighestCeilingShortensTheBoundIfItCoversTheAskersOwn(Long highest, long confirmed, long bound) {
         Snapshot seen = seen(GUARD, true, highest == null ? OptionalLong.empty() : OptionalLong.of(NOW + highest));
 
         assertThat(losses.afterLoss(seen, confirmedUntil(NOW + confirmed), NOW))
                 .isEqualTo(new Guard(30_000, NOW + bound));
+    }
+
+    @Test
+    void aCeilingBeyondTheLongestLeaseOnRecordRaisesBoth() {
+        assertThat(losses.afterLoss(seen(GUARD, true, OptionalLong.of(NOW + 50_000)), confirmedUntil(0), NOW))
+                .isEqualTo(new Guard(46_000, NOW + 50_000));
     }
 
     @Test

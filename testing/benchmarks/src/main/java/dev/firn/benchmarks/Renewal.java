@@ -2,121 +2,134 @@ package dev.firn.benchmarks;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.firn.Firn;
-import dev.firn.GeneratorStatus;
-import dev.firn.IdLayout;
 import dev.firn.LeasedIdGenerator;
-import dev.firn.testdb.Checkout;
+import dev.firn.testdb.ChildProcess;
 import dev.firn.testdb.PostgresServer;
+import dev.firn.testdb.Released;
 import dev.firn.testdb.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CopyOnWriteArrayList;
-import javax.sql.DataSource;
 
 /**
- * What a renewal costs at two sizes of the worker range, before the table is first analysed and after. The control is the
- * schema of 0.1.0, which has no index of held workers. Commits are not synced, because the disk would hide the rest.
+ * What a renewal costs the server, in the last release and today: the processor time of its backend, which Linux reports. The
+ * table holds a fleet of 200. Commits are not synced, because the disk would hide the rest.
  */
 public final class Renewal {
-    private static final int RENEWALS = 100;
-    private static final String INDEX = "worker_leases_held";
+    private static final int FLEET = 200;
+    /** Three hours of renewals at the default period. */
+    private static final int RENEWALS_UNDER_A_SNAPSHOT = 1_080;
+
+    private static final int RENEWALS = 500;
+    private static final int ROUNDS = 5;
 
     private Renewal() {}
 
-    private record Case(TestDatabase database, int range, boolean migrated) {
-        String name() {
-            return (migrated ? "V3 schema" : "V2 schema") + ", " + range;
-        }
-
-        LeasedIdGenerator start(DataSource source) {
-            return Firn.builder(source)
-                    .layout(IdLayout.DEFAULT.withBits(41, 0, 16, 6))
-                    .workerRange(0, range - 1)
-                    .migrate(migrated)
-                    .renewalPeriod(Duration.ofMillis(10))
-                    .start();
+    private record Side(String classPath, TestDatabase database) {
+        double microsForEachRenewal() throws IOException, InterruptedException {
+            String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+            String output = ChildProcess.run(java, "-cp", classPath, Measurement.class.getName(), database.url());
+            return Double.parseDouble(output.substring(output.lastIndexOf('=') + 1));
         }
     }
 
-    public static void main(String[] arguments) throws IOException, InterruptedException {
-        try (PostgresServer server = PostgresServer.start(Map.of("fsync", "off", "autovacuum", "off"))) {
-            List<Case> cases = new ArrayList<>();
-            for (boolean migrated : List.of(true, false)) {
-                for (int range : List.of(1_024, 65_536)) {
-                    cases.add(new Case(schema(server, migrated), range, migrated));
+    public static void main(String[] arguments) throws IOException, InterruptedException, SQLException {
+        try (PostgresServer server = PostgresServer.start(Map.of("fsync", "off"))) {
+            Map<String, Side> sides = new LinkedHashMap<>();
+            sides.put("released", new Side(Released.classPath(), server.database().createSibling()));
+            sides.put("today", new Side(System.getProperty("java.class.path"), server.database().createSibling()));
+            System.out.println(server.database().text("SELECT version()"));
+            for (Side side : sides.values()) {
+                side.microsForEachRenewal();
+                side.database().execute("""
+                        UPDATE firn_ids.worker_leases SET holder = 'other', expires_at = now() + interval '1 h' WHERE worker_id < %s;
+                        ANALYZE
+                        """.formatted(FLEET));
+            }
+            report(sides, "");
+            try (Connection first = sides.get("released").database().dataSource().getConnection();
+                    Connection second = sides.get("today").database().dataSource().getConnection()) {
+                for (Connection reader : List.of(first, second)) {
+                    try (Statement statement = reader.createStatement()) {
+                        statement.execute("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT");
+                    }
+                }
+                for (Side side : sides.values()) {
+                    renewTheFleet(side.database());
+                }
+                report(sides, ", with an old snapshot");
+            }
+        }
+    }
+
+    private static void renewTheFleet(TestDatabase database) throws SQLException {
+        try (Connection connection = database.dataSource().getConnection();
+                Statement statement = connection.createStatement()) {
+            for (int i = 0; i < RENEWALS_UNDER_A_SNAPSHOT; i++) {
+                statement.execute("UPDATE firn_ids.worker_leases SET expires_at = expires_at + interval '1 s' WHERE holder = 'other'");
+            }
+        }
+    }
+
+    private static void report(Map<String, Side> sides, String condition) throws IOException, InterruptedException {
+        Samples micros = new Samples();
+        for (int round = 0; round < ROUNDS; round++) {
+            for (Map.Entry<String, Side> side : sides.entrySet()) {
+                micros.add(side.getKey(), side.getValue().microsForEachRenewal());
+            }
+        }
+        micros.print("µs of the server's processor for a renewal" + condition);
+        micros.printRatio("today", "released");
+    }
+
+    /** Runs in a JVM of its own, on either version's jars. The argument is the JDBC URL. */
+    public static final class Measurement {
+        private Measurement() {}
+
+        public static void main(String[] arguments) throws IOException, InterruptedException, SQLException {
+            try (HikariDataSource pool = new HikariDataSource()) {
+                pool.setDataSource(new TestDatabase(arguments[0], "postgres", "").dataSource());
+                pool.setMaximumPoolSize(1);
+                Path statistics = statisticsOfBackend(pool);
+                try (LeasedIdGenerator ids = Firn.builder(pool).renewalPeriod(Duration.ofMillis(10)).start()) {
+                    long first = awaitRenewals(ids, 20);
+                    long before = cpuNanos(statistics);
+                    long last = awaitRenewals(ids, first + RENEWALS);
+                    long spent = cpuNanos(statistics) - before;
+                    if (ids.status().renewalFailures() > 0) {
+                        throw new IllegalStateException("A renewal failed.");
+                    }
+                    System.out.println("micros=" + spent / 1000.0 / (double) (last - first));
                 }
             }
-            inTurns(cases, 2);
-            boolean indexed = report(cases, "before ANALYZE");
-            cases.forEach(each -> each.database().execute("ANALYZE"));
-            if (!report(cases, "after ANALYZE") || !indexed) {
-                throw new IllegalStateException("A renewal does not use " + INDEX + ".");
+        }
+
+        private static Path statisticsOfBackend(HikariDataSource pool) throws SQLException {
+            try (Connection connection = pool.getConnection();
+                    Statement statement = connection.createStatement();
+                    ResultSet row = statement.executeQuery("SELECT pg_backend_pid()")) {
+                row.next();
+                return Path.of("/proc", row.getString(1), "schedstat");
             }
         }
-    }
 
-    private static TestDatabase schema(PostgresServer server, boolean migrated) throws IOException {
-        TestDatabase database = server.database().createSibling();
-        for (String file : migrated ? List.<String>of() : List.of("V1__worker_leases.sql", "V2__id_functions.sql")) {
-            database.execute(Files.readString(Checkout.file("id-core/src/main/resources/firn/migration/" + file)));
+        private static long cpuNanos(Path statistics) throws IOException {
+            return Long.parseLong(Files.readString(statistics).split(" ", 2)[0]);
         }
-        return database;
-    }
 
-    /** Returns whether the index is used wherever it exists. */
-    private static boolean report(List<Case> cases, String when) throws InterruptedException {
-        Samples millis = inTurns(cases, 7);
-        millis.print("ms a renewal, " + when);
-        millis.printRatio("V3 schema, 65536", "V3 schema, 1024");
-        millis.printRatio("V2 schema, 65536", "V2 schema, 1024");
-        boolean expected = true;
-        for (Case each : cases) {
-            boolean used = String.join("\n", each.database().rows("EXPLAIN " + countStatement(each)))
-                    .contains(INDEX);
-            System.out.printf("%s uses %s: %s%n", each.name(), INDEX, used);
-            expected &= used == each.migrated();
-        }
-        return expected;
-    }
-
-    /** Returns the statement with which a generator counts the held workers, the only one of a renewal that spans the range. */
-    private static String countStatement(Case each) {
-        List<String> statements = new CopyOnWriteArrayList<>();
-        each.start(SqlTap.on(each.database().dataSource(), statements::add)).close();
-        return statements.stream()
-                .filter(sql -> sql.contains("count(") && sql.contains("holder IS NOT NULL"))
-                .findFirst()
-                .orElseThrow();
-    }
-
-    private static Samples inTurns(List<Case> cases, int rounds) throws InterruptedException {
-        Samples millis = new Samples();
-        for (int round = 0; round < rounds; round++) {
-            for (Case each : cases) {
-                millis.add(each.name(), meanMillis(each));
+        private static long awaitRenewals(LeasedIdGenerator ids, long count) throws InterruptedException {
+            while (ids.status().renewals() < count) {
+                Thread.sleep(20);
             }
-        }
-        return millis;
-    }
-
-    private static double meanMillis(Case each) throws InterruptedException {
-        try (HikariDataSource pool = new HikariDataSource()) {
-            pool.setDataSource(each.database().dataSource());
-            pool.setMaximumPoolSize(1);
-            try (LeasedIdGenerator ids = each.start(pool)) {
-                while (ids.status().renewals() < RENEWALS) {
-                    Thread.sleep(50);
-                }
-                GeneratorStatus status = ids.status();
-                if (status.renewalFailures() > 0) {
-                    throw new IllegalStateException("A renewal failed.");
-                }
-                return status.renewalTime().toNanos() / 1e6 / status.renewals();
-            }
+            return ids.status().renewals();
         }
     }
 }

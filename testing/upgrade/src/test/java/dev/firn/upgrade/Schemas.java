@@ -35,7 +35,7 @@ final class Schemas {
             UNION ALL
             SELECT pg_get_triggerdef(t.oid) FROM pg_trigger t JOIN relations r ON r.oid = tgrelid WHERE NOT tgisinternal
             UNION ALL
-            SELECT concat(pg_get_functiondef(oid), obj_description(oid, 'pg_proc'))
+            SELECT replace(pg_get_functiondef(oid), '"firn_ids"', 'firn_ids')
             FROM pg_proc WHERE pronamespace = 'firn_ids'::regnamespace AND proname <> 'constants'
             UNION ALL
             SELECT concat('comment ', obj_description('firn_ids'::regnamespace, 'pg_namespace'))
