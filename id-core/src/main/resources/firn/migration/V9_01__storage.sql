@@ -2,7 +2,8 @@
 --
 -- The files V9_01 to V9_13 are the whole of today's schema. Run them in order, each in a transaction. They fill an empty
 -- database, upgrade an older schema, and are safe to run again. For another firn.schema, replace the schema name throughout.
--- A function whose name begins with an underscore is internal, and may change in any release.
+-- A function whose name begins with an underscore is internal, and may change in any release. Those in PL/pgSQL fix their
+-- search path even if they run with the caller's rights, because a session resolves their types once, for its first caller.
 
 DO $$ BEGIN PERFORM pg_advisory_xact_lock(1718186606); END $$;
 
@@ -77,8 +78,9 @@ CREATE INDEX IF NOT EXISTS lease_history_ended ON firn_ids.lease_history (ended_
 -- V9_04 explains the first two, and V9_06 the rest.
 CREATE SEQUENCE IF NOT EXISTS firn_ids.guard_seal MINVALUE -9223372036854775808 START 0;
 CREATE SEQUENCE IF NOT EXISTS firn_ids.guard_ceiling MINVALUE -9223372036854775808 START 0;
+-- This comes before the counter, also by name. So a script or a restore that sets them all closes the window first.
+CREATE SEQUENCE IF NOT EXISTS firn_ids.mint_active_window MINVALUE -9223372036854775808 START 0;
 CREATE SEQUENCE IF NOT EXISTS firn_ids.mint_counter CACHE 1;
-CREATE SEQUENCE IF NOT EXISTS firn_ids.mint_window MINVALUE -9223372036854775808 START 0;
 CREATE SEQUENCE IF NOT EXISTS firn_ids.mint_shift MINVALUE -9223372036854775807;
 CREATE SEQUENCE IF NOT EXISTS firn_ids.mint_clock MINVALUE 0;
 CREATE SEQUENCE IF NOT EXISTS firn_ids.mint_history MINVALUE -9223372036854775808;
@@ -107,6 +109,8 @@ BEGIN
         'home text',
         -- How the worker for SQL was chosen. V9_10 explains these.
         'chosen_in text', 'chosen_from int4range', 'ranges_left int4multirange', 'addresses integer[]', 'server_started_us bigint',
+        -- When mark_ms was set.
+        'marked_at_ms bigint',
         -- NULL until the first generator has started.
         'longest_lease_ms bigint',
         -- The rows of the view reserved_workers.
@@ -138,6 +142,10 @@ BEGIN
                expires_at,
                last_seen_ms
         FROM firn_ids.worker_leases, firn_ids.layout;
+    END IF;
+    -- Only ever locked. Unlike an advisory lock, that takes a right, so no stranger can hold up renewals.
+    IF to_regclass('firn_ids.guard_lock') IS NULL THEN
+        CREATE VIEW firn_ids.guard_lock AS SELECT;
     END IF;
     IF to_regclass('firn_ids.reserved_workers') IS NULL THEN
         CREATE VIEW firn_ids.reserved_workers AS

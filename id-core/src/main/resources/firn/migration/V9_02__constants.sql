@@ -11,7 +11,7 @@ LANGUAGE sql STABLE AS $$ SELECT to_timestamp(ms / 1000) + ms % 1000 * interval 
 
 -- Takes any row that has the layout's columns. NULL if they are.
 CREATE OR REPLACE FUNCTION firn_ids._layout_of(l anyelement) RETURNS text
-LANGUAGE plpgsql IMMUTABLE AS $$
+LANGUAGE plpgsql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
     RETURN 'epoch ' || l.epoch_ms || ', tick ' || l.tick_ms || 'ms, bits '
         || concat_ws(', ', l.timestamp_bits, l.datacenter_bits, l.worker_bits, l.sequence_bits);
@@ -20,7 +20,7 @@ $$;
 
 -- Every function that writes with the owner's rights begins with this. The caller needs the rights of a generator.
 CREATE OR REPLACE FUNCTION firn_ids._check_rights() RETURNS void
-LANGUAGE plpgsql AS $$
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
     IF NOT has_table_privilege(coalesce(nullif(current_setting('role'), 'none'), session_user), 'firn_ids.layout', 'UPDATE') THEN
         RAISE 'permission denied for table layout' USING ERRCODE = 'insufficient_privilege';
@@ -31,7 +31,7 @@ $$;
 -- Returns the constants, and keeps others from changing them until the transaction ends. Unlike an advisory lock, a
 -- relation's lock also refreshes the session's view of the catalog.
 CREATE OR REPLACE FUNCTION firn_ids._lock_constants() RETURNS firn_ids.constant_values
-LANGUAGE plpgsql AS $$
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
     PERFORM firn_ids._check_rights();
     LOCK firn_ids.reserved_workers IN SHARE UPDATE EXCLUSIVE MODE;
@@ -49,7 +49,7 @@ $$;
 
 -- Issues DDL only if something changes. The layout is fixed as soon as any ID, index or generated column relies on it.
 CREATE OR REPLACE FUNCTION firn_ids._set_constants(c firn_ids.constant_values) RETURNS void
-LANGUAGE plpgsql AS $$
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     old    firn_ids.constant_values := firn_ids.constants();
     in_row text := (SELECT firn_ids._layout_of(l) FROM firn_ids.layout l);

@@ -15,7 +15,7 @@ DO $$ BEGIN PERFORM pg_advisory_xact_lock(1718186606); END $$;
 --   token     has 16 bits for home, 28 for the server, and 20 for the recovery that the server came up from, which are 0
 --             after a clean start.
 CREATE OR REPLACE FUNCTION firn_ids._history(OUT home text, OUT timeline text, OUT token bigint)
-LANGUAGE plpgsql AS $$
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     cluster  text;
     server   text := current_setting('neon.timeline_id', true);
@@ -47,7 +47,7 @@ LANGUAGE sql IMMUTABLE AS $$ SELECT coalesce(token IN (recorded, recorded >> 20 
 -- Writes a register so that a reader can tell it from a value that a script or a restore has set: setval leaves the
 -- sequence's log_cnt at 0, and nextval does not.
 CREATE OR REPLACE FUNCTION firn_ids._store(register regclass, value bigint) RETURNS bigint
-LANGUAGE plpgsql AS $$
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     -- How far nextval moves on, if a script has given every sequence a cache.
     skipped bigint := (SELECT (seqcache - 1) * seqincrement FROM pg_sequence WHERE seqrelid = register);
@@ -62,13 +62,13 @@ LANGUAGE sql IMMUTABLE AS $$ SELECT (mark_ms << 21) | ((hashint8(mark_ms) # key)
 
 -- Raises guard_ceiling to a mark, and returns it, or NULL if a script has set it. A key other than NULL replaces the one in it.
 CREATE OR REPLACE FUNCTION firn_ids._raise_ceiling(mark_ms bigint, key bigint) RETURNS bigint
-LANGUAGE plpgsql AS $$
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     stored bigint;
 BEGIN
     -- The block is rolled back, which frees the lock at once and leaves the sequence as it is.
     BEGIN
-        PERFORM pg_advisory_xact_lock(1718186606, 'firn_ids.guard_ceiling'::regclass::oid::integer);
+        LOCK firn_ids.guard_lock IN SHARE UPDATE EXCLUSIVE MODE;
         SELECT last_value INTO stored FROM firn_ids.guard_ceiling WHERE log_cnt > 0;
         IF key IS NOT NULL AND (stored = firn_ids._pack_ceiling(stored >> 21, key)) IS NOT TRUE THEN
             stored := firn_ids._store('firn_ids.guard_ceiling', firn_ids._pack_ceiling(mark_ms, key));
@@ -85,7 +85,7 @@ $$;
 -- What guard_seal must hold. A sequence is not transactional, so the seal depends on restamped_us: it then matches only once
 -- the loss has committed. It also depends on the trigger's row in the catalog, which changes when triggers are switched off or on.
 CREATE OR REPLACE FUNCTION firn_ids._seal(token bigint, restamped_us bigint, OUT seal bigint, OUT tracks_ceiling boolean)
-LANGUAGE plpgsql AS $$
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     version xid;
 BEGIN
@@ -97,13 +97,10 @@ $$;
 
 -- The one definition of a loss. With one, ceiling_ms is the highest mark ever written, if that is known.
 CREATE OR REPLACE FUNCTION firn_ids._read_guard(
-    OUT epoch_ms bigint, OUT tick_ms bigint,
-    OUT timestamp_bits integer, OUT datacenter_bits integer, OUT worker_bits integer, OUT sequence_bits integer,
-    OUT registered_lease_ms bigint, OUT longest_lease_ms bigint, OUT not_before_ms bigint, OUT lost boolean, OUT ceiling_ms bigint,
-    OUT database text)
+    OUT layout bigint[], OUT registered_lease_ms bigint, OUT longest_lease_ms bigint, OUT not_before_ms bigint,
+    OUT lost boolean, OUT ceiling_ms bigint, OUT database text)
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-    c      firn_ids.constant_values := firn_ids.constants();
     here   record := firn_ids._history();
     l      record;
     sealed bigint;
@@ -111,19 +108,17 @@ DECLARE
 BEGIN
     SELECT * INTO l FROM firn_ids.layout;
     SELECT last_value INTO sealed FROM firn_ids.guard_seal WHERE log_cnt > 0;
-    IF firn_ids._layout_of(l) <> firn_ids._layout_of(c) THEN
-        RAISE 'The table layout has [%], but the schema is in use with [%]', firn_ids._layout_of(l), firn_ids._layout_of(c) USING ERRCODE = 'FI001';
+    layout := CASE WHEN (firn_ids.constants()).tick_ms IS NOT NULL THEN ARRAY[
+        (firn_ids.constants()).epoch_ms, (firn_ids.constants()).tick_ms, (firn_ids.constants()).timestamp_bits,
+        (firn_ids.constants()).datacenter_bits, (firn_ids.constants()).worker_bits, (firn_ids.constants()).sequence_bits] END;
+    IF l.only_row AND layout <> ARRAY[l.epoch_ms, l.tick_ms, l.timestamp_bits, l.datacenter_bits, l.worker_bits, l.sequence_bits] THEN
+        RAISE 'The table layout has [%], but the schema is in use with [%]', firn_ids._layout_of(l), firn_ids._layout_of(firn_ids.constants())
+            USING ERRCODE = 'FI001';
     END IF;
-    epoch_ms := coalesce(c.epoch_ms, l.epoch_ms);
-    tick_ms := coalesce(c.tick_ms, l.tick_ms);
-    timestamp_bits := coalesce(c.timestamp_bits, l.timestamp_bits);
-    datacenter_bits := coalesce(c.datacenter_bits, l.datacenter_bits);
-    worker_bits := coalesce(c.worker_bits, l.worker_bits);
-    sequence_bits := coalesce(c.sequence_bits, l.sequence_bits);
-    registered_lease_ms := c.longest_lease_ms;
-    longest_lease_ms := greatest(c.longest_lease_ms, l.longest_lease_ms);
+    registered_lease_ms := (firn_ids.constants()).longest_lease_ms;
+    longest_lease_ms := greatest(registered_lease_ms, l.longest_lease_ms);
     not_before_ms := l.not_before_ms;
-    database := concat(split_part(here.home, '/', 1), '/', extract(epoch FROM pg_postmaster_start_time()));
+    database := concat(split_part(here.home, '/', 1), '/', date_part('epoch', pg_postmaster_start_time()));
     lost := l.timeline IS DISTINCT FROM here.timeline
         OR NOT firn_ids._continues((firn_ids._seal(here.token, l.restamped_us)).seal, sealed);
     -- VACUUM FULL changes the filenode too. It is harmless, and can be told from a TRUNCATE while a trigger reports those.
@@ -143,7 +138,7 @@ $$;
 
 -- Records that nothing is forgotten up to now, beyond what not_before_ms covers. The caller has locked the layout row.
 CREATE OR REPLACE FUNCTION firn_ids._stamp() RETURNS void
-LANGUAGE plpgsql AS $$
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     here record := firn_ids._history();
     l    record;
@@ -173,8 +168,11 @@ BEGIN
         restamped_us = greatest(restamped_us + 1, now_ms * 1000);
     PERFORM firn_ids._stamp();
     PERFORM firn_ids._apply_reservations();
-    -- Doing this now spares the first caller of next_id() the wait.
-    PERFORM firn_ids._leap_if_lost(firn_ids.constants(), now_ms) WHERE (firn_ids.constants()).worker IS NOT NULL;
+    -- Leaping now spares the first caller of next_id() the wait. It is left to that caller if this server's clock is wrong.
+    IF (firn_ids.constants()).worker IS NOT NULL AND abs(firn_ids._now_ms() - now_ms) <= 2000 THEN
+        PERFORM firn_ids._leap_if_lost(firn_ids.constants()) WHERE CASE WHEN NOT firn_ids._windows_hold()
+            THEN pg_try_advisory_xact_lock(1718186606, 'firn_ids.mint_counter'::regclass::oid::integer) END;
+    END IF;
 END
 $$;
 
@@ -207,6 +205,8 @@ BEGIN
     UPDATE firn_ids.layout SET worker_rows = total, filenode = CASE WHEN total < worker_rows + added THEN 0 ELSE filenode END,
         longest_lease_ms = greatest(longest_lease_ms, lease_ms), shortest_quarantine_ms = least(shortest_quarantine_ms, quarantine_ms)
     FROM (SELECT count(*) AS total FROM firn_ids.worker_leases) w;
+    -- A trigger has done this too, unless triggers are off.
+    PERFORM firn_ids._apply_reservations();
 END
 $$;
 

@@ -58,6 +58,10 @@ BEGIN
         NEW.not_before_ms := least(NEW.not_before_ms, firn_ids._now_ms() + NEW.longest_lease_ms + 4000);
         c.longest_lease_ms := NEW.longest_lease_ms;
         PERFORM firn_ids._set_constants(c), setval('firn_ids.guard_ceiling', 0);
+        IF NOT (firn_ids._read_guard()).lost AND (firn_ids._seal(0, 0)).tracks_ceiling THEN
+            PERFORM firn_ids._raise_ceiling(greatest(NEW.not_before_ms, max(last_seen_ms)), (firn_ids._history()).token >> 20)
+            FROM firn_ids.worker_leases;
+        END IF;
     END IF;
     RETURN NEW;
 END

@@ -2,21 +2,22 @@
 --
 -- A position is an ID without its worker: the tick, then the sequence. A window is a run of ticks that lasts 10 ms, or one tick
 -- if that is longer. To mint, a session
---   1. reads the open window from mint_window, and its shift from mint_shift;
+--   1. reads the open window from mint_active_window, and its shift from mint_shift;
 --   2. adds the shift to the next number of mint_counter;
 --   3. keeps that position if it lies in the window that it read.
 -- A window has one shift, a number is given once, and windows never overlap. So no position is kept twice, and nobody takes a lock.
 -- When a window has passed or is full, whoever gets an advisory lock opens the next. The others sleep 1 ms; nobody queues.
 --
--- No window reaches more than a second past the highest reading of the clock, which mint_clock holds. So when the sequences may
--- be wrong, because the history is not the one in mint_history or a script has set them, the next window leaps over that second.
+-- No window reaches further than _latest_date allows for the highest reading of the clock, which mint_clock holds. That is
+-- normally a second. So when the sequences may be wrong, because the history is not the one in mint_history or a script has set
+-- them, the next window leaps over that limit.
 
 DO $$ BEGIN PERFORM pg_advisory_xact_lock(1718186606); END $$;
 
 CREATE OR REPLACE FUNCTION firn_ids._window_ticks(c firn_ids.constant_values) RETURNS bigint
 LANGUAGE sql IMMUTABLE AS $$ SELECT greatest(10 / c.tick_ms, 1) $$;
 
--- The value of mint_window: the first tick, and 10 bits of a hash that ties the window to its shift.
+-- The value of mint_active_window: the first tick, and 10 bits of a hash that ties the window to its shift.
 CREATE OR REPLACE FUNCTION firn_ids._pack_window(first_tick bigint, shift bigint) RETURNS bigint
 LANGUAGE sql IMMUTABLE AS $$ SELECT (first_tick << 10) | (hashint8(shift) & 1023) $$;
 
@@ -31,45 +32,48 @@ LANGUAGE sql IMMUTABLE AS $$ SELECT 'firn.checked_' || counter::oid $$;
 
 -- The shift goes first, so that whoever sees the window also sees its shift. A closed window has no position left.
 CREATE OR REPLACE FUNCTION firn_ids._set_window(c firn_ids.constant_values, first_tick bigint, closed boolean) RETURNS bigint
-LANGUAGE plpgsql AS $$
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     next_tick bigint := first_tick + CASE WHEN closed THEN firn_ids._window_ticks(c) ELSE 0 END;
     shift     bigint := setval('firn_ids.mint_shift', (next_tick << c.sequence_bits) - nextval('firn_ids.mint_counter') - 1);
 BEGIN
-    RETURN firn_ids._store('firn_ids.mint_window', firn_ids._pack_window(first_tick, shift));
+    RETURN firn_ids._store('firn_ids.mint_active_window', firn_ids._pack_window(first_tick, shift));
 END
 $$;
 
 -- The highest reading of the clock. No window begins before the reading that opened it, so a later one came from a script.
 CREATE OR REPLACE FUNCTION firn_ids._highest_reading(c firn_ids.constant_values, now_ms bigint) RETURNS bigint
 LANGUAGE sql AS $$
-    SELECT greatest(now_ms, c.mark_ms, CASE
-        WHEN pg_sequence_last_value('firn_ids.mint_clock') < c.epoch_ms + ((pg_sequence_last_value('firn_ids.mint_window') >> 10) + 1) * c.tick_ms
+    SELECT greatest(now_ms, CASE
+        WHEN pg_sequence_last_value('firn_ids.mint_clock') < c.epoch_ms + ((pg_sequence_last_value('firn_ids.mint_active_window') >> 10) + 1) * c.tick_ms
         THEN pg_sequence_last_value('firn_ids.mint_clock') END)
 $$;
 
+-- The latest date that an ID may have at a reading of the clock. A worker whose mark lay ahead when it was reserved goes on
+-- from there at half the clock's pace, so that the clock catches up.
+CREATE OR REPLACE FUNCTION firn_ids._latest_date(c firn_ids.constant_values, reading_ms bigint) RETURNS bigint
+LANGUAGE sql IMMUTABLE AS $$ SELECT greatest(reading_ms, c.mark_ms + greatest(reading_ms - c.marked_at_ms, 0) / 2) + 1000 $$;
+
 -- Whether the sequences are as Firn left them, in this history.
 CREATE OR REPLACE FUNCTION firn_ids._windows_hold() RETURNS boolean
-LANGUAGE plpgsql AS $$
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
-    RETURN (SELECT log_cnt > 0 FROM firn_ids.mint_window) AND pg_sequence_last_value('firn_ids.mint_shift') IS NOT NULL
+    RETURN pg_sequence_last_value('firn_ids.mint_active_window') IS NOT NULL AND (SELECT log_cnt > 0 FROM firn_ids.mint_active_window)
+       AND pg_sequence_last_value('firn_ids.mint_shift') IS NOT NULL
        AND firn_ids._continues((firn_ids._history()).token, pg_sequence_last_value('firn_ids.mint_history'));
 END
 $$;
 
--- Closes all that may have been minted: up to a second past the clock, and 4 s more for another server's clock.
-CREATE OR REPLACE FUNCTION firn_ids._leap_if_lost(c firn_ids.constant_values, now_ms bigint) RETURNS void
-LANGUAGE plpgsql AS $$
+-- Closes all that may have been minted, even by a server whose clock was 4 s faster. The caller keeps other writers out.
+CREATE OR REPLACE FUNCTION firn_ids._leap_if_lost(c firn_ids.constant_values) RETURNS void
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     reading_ms bigint;
 BEGIN
     IF NOT firn_ids._windows_hold() THEN
-        PERFORM pg_advisory_xact_lock(1718186606, 'firn_ids.mint_counter'::regclass::oid::integer);
-        IF NOT firn_ids._windows_hold() THEN
-            reading_ms := setval('firn_ids.mint_clock', firn_ids._highest_reading(c, now_ms));
-            PERFORM firn_ids._set_window(c, (reading_ms + 5000 - c.epoch_ms) / c.tick_ms, true);
-            PERFORM setval('firn_ids.mint_history', (firn_ids._history()).token);
-        END IF;
+        reading_ms := setval('firn_ids.mint_clock', firn_ids._highest_reading(c, firn_ids._now_ms()));
+        PERFORM firn_ids._set_window(c, (firn_ids._latest_date(c, reading_ms + 4000) - c.epoch_ms) / c.tick_ms, true);
+        PERFORM setval('firn_ids.mint_history', (firn_ids._history()).token);
     END IF;
 END
 $$;
@@ -77,13 +81,13 @@ $$;
 -- The present window. room is how many positions it has left, or 0 if it has passed or cannot be trusted.
 CREATE OR REPLACE FUNCTION firn_ids._read_window(
     c firn_ids.constant_values, now_ms bigint, OUT first_tick bigint, OUT shift bigint, OUT intact boolean, OUT room bigint)
-LANGUAGE plpgsql AS $$
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     stored   bigint;
     end_tick bigint;
     taken    numeric;
 BEGIN
-    SELECT last_value, log_cnt > 0 INTO stored, intact FROM firn_ids.mint_window;
+    SELECT last_value, log_cnt > 0 INTO stored, intact FROM firn_ids.mint_active_window;
     first_tick := stored >> 10;
     end_tick := first_tick + firn_ids._window_ticks(c);
     shift := pg_sequence_last_value('firn_ids.mint_shift');
@@ -97,7 +101,7 @@ $$;
 
 -- Tries once to see to it that a window is open. Returns how many milliseconds to sleep before looking again.
 CREATE OR REPLACE FUNCTION firn_ids._open_window(c firn_ids.constant_values, checked boolean) RETURNS bigint
-LANGUAGE plpgsql AS $$
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     now_ms     bigint := firn_ids._now_ms();
     w          record;
@@ -114,7 +118,7 @@ BEGIN
     END IF;
     w := firn_ids._read_window(c, now_ms);
     IF NOT (checked AND w.intact) THEN
-        PERFORM firn_ids._leap_if_lost(c, now_ms);
+        PERFORM firn_ids._leap_if_lost(c);
     ELSIF w.room = 0 THEN
         reading_ms := firn_ids._highest_reading(c, now_ms);
         next_tick := greatest(w.first_tick + firn_ids._window_ticks(c), (now_ms - c.epoch_ms) / c.tick_ms);
@@ -124,12 +128,11 @@ BEGIN
         ELSIF EXISTS (SELECT FROM pg_sequence WHERE seqrelid = 'firn_ids.mint_counter'::regclass AND (seqcache > 1 OR seqincrement < 0)) THEN
             RAISE 'The sequence mint_counter has been altered, so its numbers no longer rise across sessions'
                 USING ERRCODE = 'object_not_in_prerequisite_state', HINT = 'Run: ALTER SEQUENCE firn_ids.mint_counter CACHE 1 INCREMENT 1;';
-        ELSIF last_ms <= reading_ms + 1000 THEN
+        ELSIF last_ms <= firn_ids._latest_date(c, reading_ms) THEN
             PERFORM setval('firn_ids.mint_clock', reading_ms), firn_ids._set_window(c, next_tick, false);
         ELSE
-            wait_ms := last_ms - 1000 - now_ms;
-            -- A lead that began with the reservation ends by itself, after about a lease.
-            IF wait_ms > (CASE WHEN reading_ms = c.mark_ms THEN 60000 ELSE 10000 END) THEN
+            wait_ms := least(last_ms - 1000, c.marked_at_ms + 2 * (last_ms - 1000 - c.mark_ms)) - now_ms;
+            IF wait_ms > 10000 THEN
                 RAISE 'The database''s clock is % behind the last ID', (wait_ms + 1000) * interval '1 ms'
                     USING ERRCODE = 'object_not_in_prerequisite_state',
                         HINT = 'Correct the clock. If it is right, call stop_minting() and start_minting() for another worker.';
@@ -148,7 +151,7 @@ CREATE OR REPLACE FUNCTION firn_ids._take_ids(wanted bigint) RETURNS SETOF bigin
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     -- Reading the window keeps the worker from changing until the transaction ends, so the constants are read after it.
-    stored  bigint := pg_sequence_last_value('firn_ids.mint_window');
+    stored  bigint := pg_sequence_last_value('firn_ids.mint_active_window');
     c       firn_ids.constant_values := firn_ids.constants();
     setting text := firn_ids._checked_setting('firn_ids.mint_counter');
     checked boolean := current_setting(setting, true) IS NOT DISTINCT FROM 'on';
@@ -185,7 +188,7 @@ BEGIN
             END IF;
         END IF;
     END LOOP;
-    stored := pg_sequence_last_value('firn_ids.mint_clock');
+    stored := greatest(c.mark_ms, pg_sequence_last_value('firn_ids.mint_clock'));
     IF stored > firn_ids._now_ms() + 1000 AND current_setting('firn.warned', true) IS DISTINCT FROM stored::text THEN
         RAISE WARNING 'IDs from SQL are dated ahead until %', to_timestamp(set_config('firn.warned', stored::text, false)::bigint / 1000)
             USING DETAIL = 'The clock has stepped back, or the worker may have been in use until then.';

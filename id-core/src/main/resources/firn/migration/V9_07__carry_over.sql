@@ -23,9 +23,16 @@ BEGIN
             -- These two do not roll back. If this file fails, the old protocol goes on and finds a loss.
             PERFORM firn_ids._set_window(c, last_tick, true), setval('firn_ids.mint_history', (firn_ids._history()).token);
         ELSE
-            PERFORM setval('firn_ids.mint_window', last_tick << 10);
+            PERFORM setval('firn_ids.mint_active_window', last_tick << 10);
         END IF;
     END IF;
+    -- A server that has been through a recovery since it last minted may be a physical copy, so no address is taken for its own.
+    IF c.home IS NOT NULL AND c.addresses IS NULL AND NOT firn_ids._windows_hold() THEN
+        c.addresses := '{}';
+        c.server_started_us := 0;
+    END IF;
+    c.marked_at_ms := coalesce(c.marked_at_ms, firn_ids._now_ms());
+    PERFORM firn_ids._set_constants(c);
     -- Calls that are waiting for the lock go on in the old next_id(). These make it take its ID from a window. V9_13 drops them.
     DROP FUNCTION firn_ids.guard_history;
     CREATE OR REPLACE FUNCTION firn_ids.pass_name(c firn_ids.constant_values, counter regclass) RETURNS text
@@ -65,7 +72,10 @@ BEGIN
     END;
 
     IF pg_get_viewdef('firn_ids.reserved_workers'::regclass) NOT LIKE '%constants()%' THEN
-        c.reservations := (SELECT jsonb_agg(r) FROM firn_ids.reserved_workers r);
+        c.reservations := (SELECT jsonb_agg(r) FROM (
+            TABLE firn_ids.reserved_workers UNION ALL
+            SELECT * FROM jsonb_to_recordset(c.reservations) AS r (worker_id integer, holder text, last_seen_ms bigint)
+            WHERE worker_id NOT IN (SELECT worker_id FROM firn_ids.reserved_workers)) r);
         CREATE OR REPLACE VIEW firn_ids.reserved_workers AS
         SELECT * FROM jsonb_to_recordset((firn_ids.constants()).reservations) AS r (worker_id integer, holder text, last_seen_ms bigint);
     END IF;

@@ -6,7 +6,7 @@
 DO $$ BEGIN PERFORM pg_advisory_xact_lock(1718186606); END $$;
 
 CREATE OR REPLACE FUNCTION firn_ids._list_reservation(worker integer, name text, mark_ms bigint) RETURNS void
-LANGUAGE plpgsql AS $$
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     c firn_ids.constant_values := firn_ids.constants();
 BEGIN
@@ -51,7 +51,7 @@ BEGIN
         mark_ms := greatest(mark_ms, guard.not_before_ms, CASE WHEN guard.lost AND NOT firn_ids._never_leased()
                                                                THEN firn_ids._now_ms() + coalesce(guard.longest_lease_ms, 30000) + 4000 END);
         PERFORM firn_ids._list_reservation(worker, name, mark_ms);
-        UPDATE firn_ids.worker_leases SET holder = name, last_seen_ms = mark_ms WHERE worker_id = worker;
+        UPDATE firn_ids.worker_leases SET holder = name, expires_at = '9999-01-01Z', last_seen_ms = mark_ms WHERE worker_id = worker;
     END IF;
 END
 $$;
@@ -86,7 +86,8 @@ LANGUAGE sql AS $$
     SET holder = coalesce(r.holder, l.holder), last_seen_ms = greatest(l.last_seen_ms, r.last_seen_ms),
         expires_at = CASE WHEN r.holder IS NULL THEN l.expires_at ELSE '9999-01-01Z' END
     FROM firn_ids.reserved_workers r
-    WHERE l.worker_id = r.worker_id AND (r.holder <> coalesce(l.holder, '') OR l.last_seen_ms < r.last_seen_ms)
+    WHERE l.worker_id = r.worker_id AND (l.last_seen_ms < r.last_seen_ms
+        OR r.holder IS NOT NULL AND (l.holder = r.holder AND l.expires_at >= '9999-01-01Z') IS NOT TRUE)
 $$;
 
 CREATE OR REPLACE FUNCTION firn_ids._restore_reservations() RETURNS trigger

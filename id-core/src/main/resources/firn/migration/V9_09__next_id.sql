@@ -15,8 +15,8 @@ CREATE OR REPLACE FUNCTION firn_ids.next_id() RETURNS bigint
 LANGUAGE plpgsql AS $$
 DECLARE
     stored bigint := CASE WHEN current_setting(firn_ids._checked_setting('firn_ids.mint_counter'), true) = 'on'
-                           AND has_sequence_privilege('firn_ids.mint_window'::regclass, 'SELECT')
-                          THEN pg_sequence_last_value('firn_ids.mint_window') END;
+                           AND has_sequence_privilege('firn_ids.mint_active_window'::regclass, 'SELECT')
+                          THEN pg_sequence_last_value('firn_ids.mint_active_window') END;
     shift  bigint := CASE WHEN firn_ids._is_current(firn_ids.constants(), stored >> 10) THEN pg_sequence_last_value('firn_ids.mint_shift') END;
     pos    bigint := CASE WHEN stored = firn_ids._pack_window(stored >> 10, shift) THEN shift + nextval('firn_ids.mint_counter') END;
 BEGIN
@@ -38,5 +38,5 @@ CREATE OR REPLACE FUNCTION firn_ids.next_ids(count bigint) RETURNS SETOF bigint
 LANGUAGE sql AS $$ SELECT firn_ids._take_ids(count) $$;
 
 GRANT EXECUTE ON FUNCTION firn_ids._is_current, firn_ids._take_id, firn_ids.next_id, firn_ids.next_ids TO PUBLIC;
-GRANT SELECT ON SEQUENCE firn_ids.mint_window, firn_ids.mint_shift TO PUBLIC;
+GRANT SELECT ON SEQUENCE firn_ids.mint_active_window, firn_ids.mint_shift TO PUBLIC;
 GRANT USAGE ON SEQUENCE firn_ids.mint_counter TO PUBLIC;

@@ -18,19 +18,19 @@ DO $$ BEGIN PERFORM pg_advisory_xact_lock(1718186606); END $$;
 -- Waits for the transactions that have minted, keeps new ones out, and returns a time that no ID is dated after.
 -- Unlike setval alone, a restart of a sequence and what follows it are undone by a rollback.
 CREATE OR REPLACE FUNCTION firn_ids._reset_minter(c firn_ids.constant_values) RETURNS bigint
-LANGUAGE plpgsql AS $$
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     mark_ms bigint;
 BEGIN
     -- This changes nothing, and takes the lock.
-    PERFORM firn_ids._run_ddl('ALTER SEQUENCE firn_ids.mint_window OWNED BY NONE');
+    PERFORM firn_ids._run_ddl('ALTER SEQUENCE firn_ids.mint_active_window OWNED BY NONE');
     IF c.worker IS NOT NULL THEN
-        PERFORM firn_ids._leap_if_lost(c, firn_ids._now_ms());
+        PERFORM firn_ids._leap_if_lost(c);
         mark_ms := greatest(c.mark_ms,
-            c.epoch_ms + ((pg_sequence_last_value('firn_ids.mint_window') >> 10) + firn_ids._window_ticks(c) - 1) * c.tick_ms);
+            c.epoch_ms + ((pg_sequence_last_value('firn_ids.mint_active_window') >> 10) + firn_ids._window_ticks(c) - 1) * c.tick_ms);
     END IF;
     PERFORM firn_ids._run_ddl(format('ALTER SEQUENCE firn_ids.%I RESTART CACHE 1 INCREMENT 1', name))
-    FROM unnest(ARRAY['mint_window', 'mint_shift', 'mint_counter', 'mint_clock', 'mint_history']) name;
+    FROM unnest(ARRAY['mint_active_window', 'mint_shift', 'mint_counter', 'mint_clock', 'mint_history']) name;
     RETURN mark_ms;
 END
 $$;
@@ -107,6 +107,7 @@ BEGIN
     c.reservations := old.reservations;
     c.worker := worker;
     c.mark_ms := old.mark_ms;
+    c.marked_at_ms := CASE WHEN switches THEN firn_ids._now_ms() ELSE old.marked_at_ms END;
     IF switches THEN
         -- Going on above the last ID keeps a session's IDs rising. A copy that was refusing to mint has no such ID.
         used_ms := firn_ids._reset_minter(old);

@@ -251,6 +251,21 @@ class AdministrationTest {
     }
 
     @Test
+    @Tag("long")
+    void aRoleWithNoRightsCannotHoldUpTheLeaseWithAdvisoryLocks() throws SQLException {
+        try (LeasedIdGenerator ids = builder().start();
+                Connection open = database.asNewRole().dataSource().getConnection();
+                Statement stranger = open.createStatement()) {
+            stranger.execute("SELECT pg_advisory_lock(1718186606, oid::integer) FROM pg_class WHERE relkind = 'S'");
+
+            database.execute(DECLARE_A_LOSS);
+
+            awaitRenewals(ids);
+            assertThat(notBefore()).isPositive();
+        }
+    }
+
+    @Test
     void aPublicationOfFirnsSchemaStopsTheFirstStartAndOneOfOtherTablesDoesNot() {
         database.execute(
                 "CREATE TABLE orders (id bigint PRIMARY KEY); CREATE PUBLICATION some_tables FOR TABLE orders");

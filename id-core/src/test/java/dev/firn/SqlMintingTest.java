@@ -398,7 +398,7 @@ class SqlMintingTest {
                 "_list_reservation(1, NULL, 0)",
                 "_set_window(firn_ids.constants(), 0, false)",
                 "_open_window(NULL, true)",
-                "_leap_if_lost(NULL, 0)")) {
+                "_leap_if_lost(NULL)")) {
             assertThatThrownBy(() -> writer.execute("SELECT firn_ids." + call))
                     .as(call)
                     .hasMessageContaining("permission denied");
@@ -414,6 +414,56 @@ class SqlMintingTest {
                                 "SELECT DISTINCT has_function_privilege(oid, 'EXECUTE') FROM pg_proc WHERE prorettype = 'trigger'::regtype AND pronamespace = 'firn_ids'::regnamespace"))
                 .as("whether it could attach a trigger's function to a table of its own")
                 .containsExactly("f");
+    }
+
+    /** A session compiles a function once. If a caller's type got in, the owner's functions would run that type's check. */
+    @Test
+    @Tag("long")
+    void aCallerCannotSlipItsOwnTypesIntoFunctionsThatTheOwnerRuns() throws SQLException {
+        minting().start().close();
+        TestDatabase user = database.asNewRole();
+        database.execute("GRANT USAGE ON SCHEMA firn_ids TO " + user.user());
+        try (Connection open = user.dataSource().getConnection();
+                Statement session = open.createStatement()) {
+            session.execute("CREATE DOMAIN pg_temp.text AS pg_catalog.text CHECK (current_user = session_user); SELECT firn_ids._history()");
+
+            assertThat(number(session, NEXT)).isPositive();
+        }
+        assertThat(database.rows("""
+                SELECT proname FROM pg_proc JOIN pg_language l ON l.oid = prolang
+                WHERE pronamespace = 'firn_ids'::regnamespace AND lanname = 'plpgsql' AND proconfig IS NULL
+                """))
+                .as("those that declare only built-in numbers and Firn's own type")
+                .containsExactlyInAnyOrder("next_id", "_take_id", "_with_layout", "decode_id", "min_id_at", "import_id");
+    }
+
+    @Test
+    @Tag("long")
+    void aScriptThatSetsSequencesWhileIdsAreDatedAheadDoesNotMakeCallsWaitForTheClock() {
+        Firn.builder(database.dataSource()).leaseDuration(Duration.ofMinutes(10)).start().close();
+        database.execute("UPDATE firn_ids.layout SET timeline = 'lost'; SELECT firn_ids.start_minting()");
+        long ahead = database.number("SELECT max(id) FROM firn_ids.next_ids(1000000) id");
+        assertThat(decode(ahead).timestamp()).isAfter(Instant.now().plusSeconds(500));
+
+        database.execute("SELECT setval(oid, pg_sequence_last_value(oid) + 1000000) FROM pg_class WHERE relkind = 'S'");
+
+        assertThat(database.number(NEXT)).isGreaterThan(ahead);
+    }
+
+    @Test
+    @Tag("long")
+    void aReservationHoldsWhileTriggersAreOff() {
+        Firn.Builder rival = Firn.builder(database.dataSource()).workerRange(3, 3).startTimeout(Duration.ZERO);
+        rival.start().close();
+        database.execute("""
+                ALTER TABLE firn_ids.worker_leases DISABLE TRIGGER ALL; SELECT firn_ids.start_minting(3)
+                """);
+        assertThat(database.rows(RESERVED)).containsExactly("3");
+
+        database.execute("TRUNCATE firn_ids.worker_leases");
+        Firn.builder(database.dataSource()).workerRange(0, 0).start().close();
+
+        assertThatThrownBy(rival::start).isInstanceOf(NoFreeWorkerException.class);
     }
 
     @Test

@@ -41,8 +41,9 @@ public class LossRules {
     }
 
     /**
-     * Where the database still knows its highest ceiling, and that covers the asker's own, it is the bound. It may also show a
-     * longer lease than is left on record.
+     * Where the database still knows its highest ceiling, and that covers the asker's own, it is the bound. One that has passed
+     * is not trusted: nobody has renewed here lately, so the fleet may be coming from another database. The ceiling may also
+     * show a longer lease than is left on record.
      */
     public Guard afterLoss(Snapshot seen, Reservation reservation, long nowMillis) {
         long highestCeiling = seen.highestCeilingMillis().orElse(-1);
@@ -50,7 +51,7 @@ public class LossRules {
                 Math.max(seen.guard().longestLeaseMillis(), reservation.longestLeaseMillis()),
                 highestCeiling - nowMillis - MARGIN_MILLIS);
         long bound =
-                highestCeiling >= reservation.confirmedMillis() ? highestCeiling : nowMillis + longest + MARGIN_MILLIS;
+                highestCeiling >= Math.max(reservation.confirmedMillis(), nowMillis) ? highestCeiling : nowMillis + longest + MARGIN_MILLIS;
         return new Guard(
                 longest, Math.max(bound, Math.max(seen.guard().notBeforeMillis(), reservation.confirmedMillis())));
     }

@@ -48,7 +48,7 @@ class RulesTest {
     }
 
     @ParameterizedTest
-    @CsvSource({", 0, 34000", "9000, 9000, 9000", "9000, 9001, 34000", ", 40000, 40000"})
+    @CsvSource({", 0, 34000", "9000, 9000, 9000", "9000, 9001, 34000", "-1, -5, 34000", ", 40000, 40000"})
     void theHighestCeilingShortensTheBoundIfItCoversTheAskersOwn(Long highest, long confirmed, long bound) {
         Snapshot seen = seen(GUARD, true, highest == null ? OptionalLong.empty() : OptionalLong.of(NOW + highest));
 

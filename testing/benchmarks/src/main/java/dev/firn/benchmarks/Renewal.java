@@ -21,15 +21,14 @@ import java.util.Map;
 
 /**
  * What a renewal costs the server, in the last release and today: the processor time of its backend, which Linux reports. The
- * table holds a fleet of 200. Commits are not synced, because the disk would hide the rest.
+ * argument is the size of the fleet in the table, 200 by default. Commits are not synced, because the disk would hide the rest.
  */
 public final class Renewal {
-    private static final int FLEET = 200;
     /** Three hours of renewals at the default period. */
     private static final int RENEWALS_UNDER_A_SNAPSHOT = 1_080;
 
-    private static final int RENEWALS = 500;
-    private static final int ROUNDS = 5;
+    private static final int RENEWALS = 200;
+    private static final int ROUNDS = 7;
 
     private Renewal() {}
 
@@ -52,9 +51,9 @@ public final class Renewal {
                 side.database().execute("""
                         UPDATE firn_ids.worker_leases SET holder = 'other', expires_at = now() + interval '1 h' WHERE worker_id < %s;
                         ANALYZE
-                        """.formatted(FLEET));
+                        """.formatted(arguments.length > 0 ? Integer.parseInt(arguments[0]) : 200));
             }
-            report(sides, "");
+            report(sides, ROUNDS, "");
             try (Connection first = sides.get("released").database().dataSource().getConnection();
                     Connection second = sides.get("today").database().dataSource().getConnection()) {
                 for (Connection reader : List.of(first, second)) {
@@ -65,7 +64,7 @@ public final class Renewal {
                 for (Side side : sides.values()) {
                     renewTheFleet(side.database());
                 }
-                report(sides, ", with an old snapshot");
+                report(sides, 3, ", with an old snapshot");
             }
         }
     }
@@ -79,14 +78,14 @@ public final class Renewal {
         }
     }
 
-    private static void report(Map<String, Side> sides, String condition) throws IOException, InterruptedException {
+    private static void report(Map<String, Side> sides, int rounds, String condition) throws IOException, InterruptedException {
         Samples micros = new Samples();
-        for (int round = 0; round < ROUNDS; round++) {
+        for (int round = 0; round < rounds; round++) {
             for (Map.Entry<String, Side> side : sides.entrySet()) {
                 micros.add(side.getKey(), side.getValue().microsForEachRenewal());
             }
         }
-        micros.print("µs of the server's processor for a renewal" + condition);
+        micros.print("microseconds of the server's processor for a renewal" + condition);
         micros.printRatio("today", "released");
     }
 

@@ -117,7 +117,7 @@ class RestoreTest {
             assertThat(user.number(calls)).as("before any start").isEqualTo(5);
             holder.assertNewcomerKeepsClear(to);
             assertThat(user.number(calls)).isEqualTo(5);
-            assertThat(user.text("SELECT has_sequence_privilege('firn_ids.mint_window', 'SELECT')"))
+            assertThat(user.text("SELECT has_sequence_privilege('firn_ids.mint_active_window', 'SELECT')"))
                     .as("the grant of the fast path")
                     .isEqualTo("t");
         }

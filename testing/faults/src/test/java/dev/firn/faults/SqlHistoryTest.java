@@ -70,8 +70,8 @@ class SqlHistoryTest {
         TestDatabase database = minting();
         if (!guard) {
             database.execute("""
-                    CREATE OR REPLACE FUNCTION firn_ids._leap_if_lost(c firn_ids.constant_values, now_ms bigint) RETURNS void
-                    LANGUAGE sql AS $$ SELECT firn_ids._set_window(c, pg_sequence_last_value('firn_ids.mint_window') >> 10, true),
+                    CREATE OR REPLACE FUNCTION firn_ids._leap_if_lost(c firn_ids.constant_values) RETURNS void
+                    LANGUAGE sql AS $$ SELECT firn_ids._set_window(c, pg_sequence_last_value('firn_ids.mint_active_window') >> 10, true),
                                               setval('firn_ids.mint_history', (firn_ids._history()).token) $$""");
         }
         database.rows(NEXT);
@@ -145,7 +145,7 @@ class SqlHistoryTest {
         server.crash();
         server.start();
         Firn.builder(database.dataSource()).layout(NARROW).start().close();
-        long leap = database.number("SELECT last_value >> 10 FROM firn_ids.mint_window");
+        long leap = database.number("SELECT last_value >> 10 FROM firn_ids.mint_active_window");
         patiently().until(() -> Instant.now().isAfter(NARROW.epoch().plusMillis(leap + 20)));
 
         assertThat(database.text("SELECT firn_ids.id_time(id) <= clock_timestamp() FROM firn_ids.next_id() id"))

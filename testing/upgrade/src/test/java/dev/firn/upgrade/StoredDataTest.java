@@ -5,6 +5,7 @@ import static dev.firn.upgrade.Version.TODAY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.IdLayout;
+import dev.firn.testdb.PostgresServer;
 import dev.firn.testdb.TestDatabase;
 import java.time.Instant;
 import java.util.List;
@@ -138,6 +139,26 @@ class StoredDataTest {
         try (Node node = TODAY.start(Entry.CORE, database)) {
             assertThat(IdLayout.DEFAULT.decode(node.next()).timestamp())
                     .isAfter(Instant.now().plusSeconds(150));
+        }
+    }
+
+    @ParameterizedTest(name = "it has been through a recovery: {0}")
+    @ValueSource(booleans = {false, true})
+    void aShardKeepsItsWorkerUnlessItMayBeAPhysicalCopy(boolean recovered) throws Exception {
+        String worker = "SELECT worker FROM firn_ids.constants()";
+        try (PostgresServer server = PostgresServer.start()) {
+            TestDatabase shard = server.database();
+            String[] settings = {"firn.sql-minting=true", "firn.datasource.url=" + database.url(), "firn.datasource.username=postgres", "firn.datasource.password=" + database.password()};
+            RELEASED.start(Entry.STARTER, shard, settings).close();
+            long before = shard.number(worker);
+            if (recovered) {
+                server.crash();
+                server.resume();
+            }
+
+            TODAY.start(Entry.STARTER, shard, settings).close();
+
+            assertThat(shard.number(worker) != before).isEqualTo(recovered);
         }
     }
 

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class LeaseSql {
     /** Two connections agree on this only if they reach the same database of the same running server. The guard has it too. */
     static final String DATABASE =
-            "concat((SELECT oid FROM pg_database WHERE datname = current_database()), '/', extract(epoch FROM pg_postmaster_start_time()))";
+            "concat((SELECT oid FROM pg_database WHERE datname = current_database()), '/', date_part('epoch', pg_postmaster_start_time()))";
 
     /** Neon's compute does without, because its storage is durable by other means. */
     static final String LACKS_FSYNC =
@@ -31,7 +31,7 @@ final class LeaseSql {
     static final String GIVE_WAY = "SET LOCAL lock_timeout = 300; ";
 
     private static final String NOW_MS = "floor(date_part('epoch', clock_timestamp()) * 1000)::bigint";
-    private static final String EXPIRES_MS = "floor(extract(epoch FROM expires_at) * 1000)::bigint";
+    private static final String EXPIRES_MS = "(date_part('epoch', expires_at) * 1000)::bigint";
 
     private final String schema;
     private final String layout;
@@ -113,11 +113,18 @@ final class LeaseSql {
         return call("_record_loss", guard.notBeforeMillis(), guard.longestLeaseMillis(), nowMillis);
     }
 
+    /** One plain statement for each row is cheaper for the server than a join, since nearly every lease has one row. */
     String update(List<WorkerRow> rows) {
-        return """
-                UPDATE %s SET holder = new.holder, expires_at = new.expires::timestamptz, quarantine_ms = new.quarantine, last_seen_ms = new.mark
-                FROM (VALUES %s) AS new (id, holder, expires, quarantine, mark) WHERE worker_id = new.id
-                """.formatted(leases, rows.stream().map(LeaseSql::values).collect(joining(", ")));
+        return rows.stream()
+                .map(row -> "UPDATE %s SET holder = %s, expires_at = %s, quarantine_ms = %s, last_seen_ms = %s WHERE worker_id = %s"
+                        .formatted(
+                                leases,
+                                quote(row.holder()),
+                                row.holder() == null ? "NULL" : time(row.expiresMillis()),
+                                row.quarantineMillis(),
+                                row.markMillis(),
+                                row.rowKey()))
+                .collect(joining("; "));
     }
 
     /** Counts the workers that are not free, and those of them that are held. The first expression is that of their index. */
@@ -147,11 +154,6 @@ final class LeaseSql {
 
     private String call(String function, Object... arguments) {
         return "SELECT %s.%s(%s)".formatted(schema, function, list(arguments));
-    }
-
-    private static String values(WorkerRow row) {
-        String expires = row.holder() == null ? "NULL" : time(row.expiresMillis());
-        return "(" + list(row.rowKey(), quote(row.holder()), expires, row.quarantineMillis(), row.markMillis()) + ")";
     }
 
     private static String time(long millis) {

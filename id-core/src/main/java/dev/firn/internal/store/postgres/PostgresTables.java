@@ -10,10 +10,12 @@ import dev.firn.internal.store.StoreException;
 import dev.firn.internal.store.StoredLayout;
 import dev.firn.internal.store.Tables;
 import dev.firn.internal.store.WorkerRow;
+import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the rows of {@link LeaseSql}'s statements into values. */
 final class PostgresTables implements Tables {
@@ -43,7 +45,7 @@ final class PostgresTables implements Tables {
             restores.sawTablesIn(row.getString("database"));
             Long ceiling = row.getObject("ceiling_ms", Long.class);
             return new Snapshot(
-                    row.getLong("tick_ms") == 0 ? null : layout(row),
+                    layout(row.getArray("layout")),
                     row.getLong("registered_lease_ms"),
                     new Guard(row.getLong("longest_lease_ms"), row.getLong("not_before_ms")),
                     row.getBoolean("lost"),
@@ -118,13 +120,17 @@ final class PostgresTables implements Tables {
         return new WorkerRow(row.getInt(1), row.getString(2), row.getLong(3), row.getLong(4), row.getLong(5));
     }
 
-    private static StoredLayout layout(ResultSet row) throws SQLException {
+    private static @Nullable StoredLayout layout(@Nullable Array array) throws SQLException {
+        if (array == null) {
+            return null;
+        }
+        Long[] fields = (Long[]) array.getArray();
         return new StoredLayout(
-                row.getLong("epoch_ms"),
-                row.getLong("tick_ms"),
-                row.getInt("timestamp_bits"),
-                row.getInt("datacenter_bits"),
-                row.getInt("worker_bits"),
-                row.getInt("sequence_bits"));
+                fields[0],
+                fields[1],
+                fields[2].intValue(),
+                fields[3].intValue(),
+                fields[4].intValue(),
+                fields[5].intValue());
     }
 }

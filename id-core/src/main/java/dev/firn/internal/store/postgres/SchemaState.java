@@ -19,7 +19,7 @@ enum SchemaState {
     private static final String NAMES = """
         WITH n AS (SELECT oid FROM pg_namespace WHERE nspname = %s)
         SELECT relname FROM pg_class, n WHERE relnamespace = n.oid
-        UNION ALL SELECT 'grants' FROM pg_class, n WHERE relnamespace = n.oid AND relname = 'mint_window' AND relacl IS NOT NULL
+        UNION ALL SELECT 'grants' FROM pg_class, n WHERE relnamespace = n.oid AND relname = 'mint_active_window' AND relacl IS NOT NULL
         UNION ALL SELECT proname FROM pg_proc, n WHERE pronamespace = n.oid AND proname IN ('schema_version', 'remember')
         UNION ALL SELECT 'immutable id_time' FROM pg_proc, n WHERE pronamespace = n.oid AND proname = 'id_time' AND provolatile = 'i'
         """;
