@@ -38,9 +38,7 @@ BEGIN
     CREATE OR REPLACE FUNCTION firn_ids.pass_name(c firn_ids.constant_values, counter regclass) RETURNS text
     LANGUAGE sql IMMUTABLE AS 'SELECT NULL::text';
     CREATE OR REPLACE FUNCTION firn_ids.take_places(wanted bigint, OUT low bigint, OUT high bigint, OUT counted bigint)
-    LANGUAGE sql AS 'SELECT NULL::bigint, NULL::bigint, firn_ids._take_ids(1)';
-    CREATE OR REPLACE FUNCTION firn_ids.id_at(c firn_ids.constant_values, place bigint) RETURNS bigint
-    LANGUAGE sql IMMUTABLE AS 'SELECT place';
+    LANGUAGE sql AS 'SELECT NULL::bigint, NULL::bigint, firn_ids._take_position()';
 END
 $$;
 

@@ -3,40 +3,68 @@
 DO $$ BEGIN PERFORM pg_advisory_xact_lock(1718186606); END $$;
 
 -- Whether the clock lies within a window. abs reads the clock once, and BETWEEN would twice.
-CREATE OR REPLACE FUNCTION firn_ids._is_current(c firn_ids.constant_values, first_tick bigint) RETURNS boolean
+CREATE OR REPLACE FUNCTION firn_ids._is_current(c firn_ids.constant_values, stored bigint) RETURNS boolean
 LANGUAGE sql AS $$
-    SELECT abs(first_tick * c.tick_ms + (c.epoch_ms + firn_ids._window_ticks(c) * c.tick_ms / 2.0)::float8
-               - date_part('epoch', clock_timestamp()) * 1000) < (firn_ids._window_ticks(c) * c.tick_ms / 2.0)::float8
+    SELECT abs(date_part('epoch', clock_timestamp()) * (1000.0 / c.tick_ms)::float8
+               - (c.epoch_ms::numeric / c.tick_ms + firn_ids._window_ticks(c) / 2.0)::float8 - (stored >> 10))
+           < (firn_ids._window_ticks(c) / 2.0)::float8
 $$;
 
--- The fast path runs with the caller's rights, which is several times cheaper. Without the grants below, as after a restore with
--- --no-acl, every call takes the slow path. Each use of constants() is folded when its expression is planned.
+-- The fast path runs with the caller's rights, which is much cheaper. This is _checked_setting, or NULL if the grants below are
+-- missing, as after a restore with --no-acl. It is folded into the plan of next_id(), and a change of grants renews that plan.
+CREATE OR REPLACE FUNCTION firn_ids._fast_path_setting(active_window regclass, shift regclass, counter regclass) RETURNS text
+LANGUAGE sql IMMUTABLE AS $$
+    SELECT CASE WHEN has_sequence_privilege('public', active_window, 'SELECT') AND has_sequence_privilege('public', shift, 'SELECT')
+                 AND has_sequence_privilege('public', counter, 'USAGE') THEN firn_ids._checked_setting(counter) END
+$$;
+
+-- Each use of constants() is folded when its expression is planned. A variable would be read at every call.
 CREATE OR REPLACE FUNCTION firn_ids.next_id() RETURNS bigint
 LANGUAGE plpgsql AS $$
 DECLARE
-    stored bigint := CASE WHEN current_setting(firn_ids._checked_setting('firn_ids.mint_counter'), true) = 'on'
-                           AND has_sequence_privilege('firn_ids.mint_active_window'::regclass, 'SELECT')
-                          THEN pg_sequence_last_value('firn_ids.mint_active_window') END;
-    shift  bigint := CASE WHEN firn_ids._is_current(firn_ids.constants(), stored >> 10) THEN pg_sequence_last_value('firn_ids.mint_shift') END;
-    pos    bigint := CASE WHEN stored = firn_ids._pack_window(stored >> 10, shift) THEN shift + nextval('firn_ids.mint_counter') END;
+    stored bigint := CASE
+        WHEN current_setting(firn_ids._fast_path_setting('firn_ids.mint_active_window', 'firn_ids.mint_shift', 'firn_ids.mint_counter'), true) = 'on'
+        THEN pg_sequence_last_value('firn_ids.mint_active_window') END;
+    shift  bigint := CASE WHEN firn_ids._is_current(firn_ids.constants(), stored) THEN pg_sequence_last_value('firn_ids.mint_shift') END;
+    pos    bigint := CASE WHEN firn_ids._is_tied(stored, shift) THEN shift + nextval('firn_ids.mint_counter') END;
 BEGIN
-    RETURN CASE WHEN (pos >> (firn_ids.constants()).sequence_bits) - (stored >> 10) BETWEEN 0 AND firn_ids._window_ticks(firn_ids.constants()) - 1
-                THEN firn_ids._id_at(firn_ids.constants(), pos)
-                ELSE firn_ids._take_id() END;
+    IF firn_ids._contains(firn_ids.constants(), stored, pos) IS NOT TRUE THEN
+        pos := firn_ids._take_position();
+    END IF;
+    RETURN firn_ids._id_at(firn_ids.constants(), pos);
 END
 $$;
 
--- A subquery in next_id() would keep PL/pgSQL from evaluating that expression directly.
-CREATE OR REPLACE FUNCTION firn_ids._take_id() RETURNS bigint
-LANGUAGE plpgsql AS $$
-BEGIN
-    RETURN (SELECT firn_ids._take_ids(1));
-END
-$$;
-
+-- Takes one position by the slow path, and then as many more as its window still has.
 CREATE OR REPLACE FUNCTION firn_ids.next_ids(count bigint) RETURNS SETOF bigint
-LANGUAGE sql AS $$ SELECT firn_ids._take_ids(count) $$;
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    first  bigint;
+    stored bigint;
+    shift  bigint;
+    got    bigint;
+BEGIN
+    IF (count BETWEEN 0 AND 1000000) IS NOT TRUE THEN
+        RAISE 'count is %, but must lie between 0 and 1000000', count USING ERRCODE = 'invalid_parameter_value';
+    END IF;
+    WHILE count > 0 LOOP
+        first := firn_ids._take_position();
+        RETURN NEXT firn_ids._id_at(firn_ids.constants(), first);
+        count := count - 1;
+        stored := pg_sequence_last_value('firn_ids.mint_active_window');
+        shift := pg_sequence_last_value('firn_ids.mint_shift');
+        IF count > 0 AND firn_ids._is_tied(stored, shift) AND firn_ids._contains(firn_ids.constants(), stored, first) THEN
+            RETURN QUERY SELECT firn_ids._id_at(firn_ids.constants(), pos) FROM (
+                SELECT shift + nextval('firn_ids.mint_counter') FROM generate_series(1, least(count,
+                    (((stored >> 10) + firn_ids._window_ticks(firn_ids.constants())) << (firn_ids.constants()).sequence_bits) - first - 1))
+            ) AS taken (pos) WHERE firn_ids._contains(firn_ids.constants(), stored, pos);
+            GET DIAGNOSTICS got = ROW_COUNT;
+            count := count - got;
+        END IF;
+    END LOOP;
+END
+$$;
 
-GRANT EXECUTE ON FUNCTION firn_ids._is_current, firn_ids._take_id, firn_ids.next_id, firn_ids.next_ids TO PUBLIC;
+GRANT EXECUTE ON FUNCTION firn_ids._is_current, firn_ids._fast_path_setting, firn_ids.next_id, firn_ids.next_ids TO PUBLIC;
 GRANT SELECT ON SEQUENCE firn_ids.mint_active_window, firn_ids.mint_shift TO PUBLIC;
 GRANT USAGE ON SEQUENCE firn_ids.mint_counter TO PUBLIC;

@@ -425,7 +425,8 @@ class SqlMintingTest {
         database.execute("GRANT USAGE ON SCHEMA firn_ids TO " + user.user());
         try (Connection open = user.dataSource().getConnection();
                 Statement session = open.createStatement()) {
-            session.execute("CREATE DOMAIN pg_temp.text AS pg_catalog.text CHECK (current_user = session_user); SELECT firn_ids._history()");
+            session.execute(
+                    "CREATE DOMAIN pg_temp.text AS pg_catalog.text CHECK (current_user = session_user); SELECT firn_ids._history()");
 
             assertThat(number(session, NEXT)).isPositive();
         }
@@ -434,13 +435,16 @@ class SqlMintingTest {
                 WHERE pronamespace = 'firn_ids'::regnamespace AND lanname = 'plpgsql' AND proconfig IS NULL
                 """))
                 .as("those that declare only built-in numbers and Firn's own type")
-                .containsExactlyInAnyOrder("next_id", "_take_id", "_with_layout", "decode_id", "min_id_at", "import_id");
+                .containsExactlyInAnyOrder("next_id", "_with_layout", "decode_id", "min_id_at", "import_id");
     }
 
     @Test
     @Tag("long")
     void aScriptThatSetsSequencesWhileIdsAreDatedAheadDoesNotMakeCallsWaitForTheClock() {
-        Firn.builder(database.dataSource()).leaseDuration(Duration.ofMinutes(10)).start().close();
+        Firn.builder(database.dataSource())
+                .leaseDuration(Duration.ofMinutes(10))
+                .start()
+                .close();
         database.execute("UPDATE firn_ids.layout SET timeline = 'lost'; SELECT firn_ids.start_minting()");
         long ahead = database.number("SELECT max(id) FROM firn_ids.next_ids(1000000) id");
         assertThat(decode(ahead).timestamp()).isAfter(Instant.now().plusSeconds(500));
@@ -453,7 +457,8 @@ class SqlMintingTest {
     @Test
     @Tag("long")
     void aReservationHoldsWhileTriggersAreOff() {
-        Firn.Builder rival = Firn.builder(database.dataSource()).workerRange(3, 3).startTimeout(Duration.ZERO);
+        Firn.Builder rival =
+                Firn.builder(database.dataSource()).workerRange(3, 3).startTimeout(Duration.ZERO);
         rival.start().close();
         database.execute("""
                 ALTER TABLE firn_ids.worker_leases DISABLE TRIGGER ALL; SELECT firn_ids.start_minting(3)

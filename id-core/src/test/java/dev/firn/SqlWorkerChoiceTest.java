@@ -154,7 +154,8 @@ class SqlWorkerChoiceTest {
                     FROM firn_ids.lease_states WHERE holder LIKE 'SQL in %'
                     """);
 
-            assertThat(workerAfterAStart(onPreview.startTimeout(ofSeconds(60)), preview)).isBetween(0, 3);
+            assertThat(workerAfterAStart(onPreview.startTimeout(ofSeconds(60)), preview))
+                    .isBetween(0, 3);
         }
     }
 

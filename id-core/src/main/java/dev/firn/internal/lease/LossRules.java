@@ -50,8 +50,9 @@ public class LossRules {
         long longest = Math.max(
                 Math.max(seen.guard().longestLeaseMillis(), reservation.longestLeaseMillis()),
                 highestCeiling - nowMillis - MARGIN_MILLIS);
-        long bound =
-                highestCeiling >= Math.max(reservation.confirmedMillis(), nowMillis) ? highestCeiling : nowMillis + longest + MARGIN_MILLIS;
+        long bound = highestCeiling >= Math.max(reservation.confirmedMillis(), nowMillis)
+                ? highestCeiling
+                : nowMillis + longest + MARGIN_MILLIS;
         return new Guard(
                 longest, Math.max(bound, Math.max(seen.guard().notBeforeMillis(), reservation.confirmedMillis())));
     }

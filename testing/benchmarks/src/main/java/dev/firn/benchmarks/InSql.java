@@ -20,7 +20,7 @@ import java.util.concurrent.Future;
 public final class InSql {
     private static final int CALLS = 100_000;
     private static final int STATEMENTS = 4_000;
-    private static final String BY_HAND = """
+    static final String BY_HAND = """
             CREATE SEQUENCE plain;
             CREATE FUNCTION by_hand() RETURNS bigint LANGUAGE plpgsql AS $$
             DECLARE

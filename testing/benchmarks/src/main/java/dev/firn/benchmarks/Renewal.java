@@ -34,7 +34,8 @@ public final class Renewal {
 
     private record Side(String classPath, TestDatabase database) {
         double microsForEachRenewal() throws IOException, InterruptedException {
-            String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+            String java =
+                    Path.of(System.getProperty("java.home"), "bin", "java").toString();
             String output = ChildProcess.run(java, "-cp", classPath, Measurement.class.getName(), database.url());
             return Double.parseDouble(output.substring(output.lastIndexOf('=') + 1));
         }
@@ -43,8 +44,13 @@ public final class Renewal {
     public static void main(String[] arguments) throws IOException, InterruptedException, SQLException {
         try (PostgresServer server = PostgresServer.start(Map.of("fsync", "off"))) {
             Map<String, Side> sides = new LinkedHashMap<>();
-            sides.put("released", new Side(Released.classPath(), server.database().createSibling()));
-            sides.put("today", new Side(System.getProperty("java.class.path"), server.database().createSibling()));
+            sides.put(
+                    "released", new Side(Released.classPath(), server.database().createSibling()));
+            sides.put(
+                    "today",
+                    new Side(
+                            System.getProperty("java.class.path"),
+                            server.database().createSibling()));
             System.out.println(server.database().text("SELECT version()"));
             for (Side side : sides.values()) {
                 side.microsForEachRenewal();
@@ -54,8 +60,10 @@ public final class Renewal {
                         """.formatted(arguments.length > 0 ? Integer.parseInt(arguments[0]) : 200));
             }
             report(sides, ROUNDS, "");
-            try (Connection first = sides.get("released").database().dataSource().getConnection();
-                    Connection second = sides.get("today").database().dataSource().getConnection()) {
+            try (Connection first =
+                            sides.get("released").database().dataSource().getConnection();
+                    Connection second =
+                            sides.get("today").database().dataSource().getConnection()) {
                 for (Connection reader : List.of(first, second)) {
                     try (Statement statement = reader.createStatement()) {
                         statement.execute("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT");
@@ -73,12 +81,14 @@ public final class Renewal {
         try (Connection connection = database.dataSource().getConnection();
                 Statement statement = connection.createStatement()) {
             for (int i = 0; i < RENEWALS_UNDER_A_SNAPSHOT; i++) {
-                statement.execute("UPDATE firn_ids.worker_leases SET expires_at = expires_at + interval '1 s' WHERE holder = 'other'");
+                statement.execute(
+                        "UPDATE firn_ids.worker_leases SET expires_at = expires_at + interval '1 s' WHERE holder = 'other'");
             }
         }
     }
 
-    private static void report(Map<String, Side> sides, int rounds, String condition) throws IOException, InterruptedException {
+    private static void report(Map<String, Side> sides, int rounds, String condition)
+            throws IOException, InterruptedException {
         Samples micros = new Samples();
         for (int round = 0; round < rounds; round++) {
             for (Map.Entry<String, Side> side : sides.entrySet()) {
@@ -98,7 +108,8 @@ public final class Renewal {
                 pool.setDataSource(new TestDatabase(arguments[0], "postgres", "").dataSource());
                 pool.setMaximumPoolSize(1);
                 Path statistics = statisticsOfBackend(pool);
-                try (LeasedIdGenerator ids = Firn.builder(pool).renewalPeriod(Duration.ofMillis(10)).start()) {
+                try (LeasedIdGenerator ids =
+                        Firn.builder(pool).renewalPeriod(Duration.ofMillis(10)).start()) {
                     long first = awaitRenewals(ids, 20);
                     long before = cpuNanos(statistics);
                     long last = awaitRenewals(ids, first + RENEWALS);

@@ -146,7 +146,7 @@ class SqlHistoryTest {
         server.start();
         Firn.builder(database.dataSource()).layout(NARROW).start().close();
         long leap = database.number("SELECT last_value >> 10 FROM firn_ids.mint_active_window");
-        patiently().until(() -> Instant.now().isAfter(NARROW.epoch().plusMillis(leap + 20)));
+        patiently().until(() -> Instant.now().isAfter(NARROW.epoch().plusMillis(leap + 50)));
 
         assertThat(database.text("SELECT firn_ids.id_time(id) <= clock_timestamp() FROM firn_ids.next_id() id"))
                 .as("whether the call went on at the clock, and did not leap")

@@ -148,7 +148,12 @@ class StoredDataTest {
         String worker = "SELECT worker FROM firn_ids.constants()";
         try (PostgresServer server = PostgresServer.start()) {
             TestDatabase shard = server.database();
-            String[] settings = {"firn.sql-minting=true", "firn.datasource.url=" + database.url(), "firn.datasource.username=postgres", "firn.datasource.password=" + database.password()};
+            String[] settings = {
+                "firn.sql-minting=true",
+                "firn.datasource.url=" + database.url(),
+                "firn.datasource.username=postgres",
+                "firn.datasource.password=" + database.password()
+            };
             RELEASED.start(Entry.STARTER, shard, settings).close();
             long before = shard.number(worker);
             if (recovered) {

@@ -116,14 +116,15 @@ final class LeaseSql {
     /** One plain statement for each row is cheaper for the server than a join, since nearly every lease has one row. */
     String update(List<WorkerRow> rows) {
         return rows.stream()
-                .map(row -> "UPDATE %s SET holder = %s, expires_at = %s, quarantine_ms = %s, last_seen_ms = %s WHERE worker_id = %s"
-                        .formatted(
-                                leases,
-                                quote(row.holder()),
-                                row.holder() == null ? "NULL" : time(row.expiresMillis()),
-                                row.quarantineMillis(),
-                                row.markMillis(),
-                                row.rowKey()))
+                .map(row ->
+                        "UPDATE %s SET holder = %s, expires_at = %s, quarantine_ms = %s, last_seen_ms = %s WHERE worker_id = %s"
+                                .formatted(
+                                        leases,
+                                        quote(row.holder()),
+                                        row.holder() == null ? "NULL" : time(row.expiresMillis()),
+                                        row.quarantineMillis(),
+                                        row.markMillis(),
+                                        row.rowKey()))
                 .collect(joining("; "));
     }
 
