@@ -6,7 +6,7 @@
  * Bounds: SESSIONS sessions, windows of one tick with SIZE positions, a clock that runs to END, COUNTS numbers of the counter,
  * and one fault. The fault is a crash, which loses every write and may set the clock back by SKEW, or
  * a script that sets one sequence. A script does not put the counter back, or the window to a value that Firn once wrote.
- * The hash that ties a window to its shift is taken to have no collision.
+ * The worker's mark lies in the past. The hash that ties a window to its shift is taken to have no collision.
  */
 #define SESSIONS 2
 #define SIZE     2
