@@ -49,8 +49,8 @@ LANGUAGE sql IMMUTABLE AS $$ SELECT coalesce(token IN (recorded, recorded >> 20 
 CREATE OR REPLACE FUNCTION firn_ids._store(register regclass, value bigint) RETURNS bigint
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-    -- How far nextval moves on, if a script has given every sequence a cache.
-    skipped bigint := (SELECT (seqcache - 1) * seqincrement FROM pg_sequence WHERE seqrelid = register);
+    -- How far nextval moves on, if a script has given every sequence a cache. An old snapshot may not show the row.
+    skipped bigint := coalesce((SELECT (seqcache - 1) * seqincrement FROM pg_sequence WHERE seqrelid = register), 0);
 BEGIN
     RETURN CASE WHEN setval(register, value - skipped, false) IS NOT NULL THEN nextval(register) END;
 END
@@ -136,6 +136,13 @@ BEGIN
 END
 $$;
 
+-- The highest mark that only the rows hold. Those of reservations are in the constants too.
+CREATE OR REPLACE FUNCTION firn_ids._highest_mark() RETURNS bigint
+LANGUAGE sql AS $$
+    SELECT max(l.last_seen_ms) FROM firn_ids.worker_leases l LEFT JOIN firn_ids.reserved_workers r USING (worker_id)
+    WHERE l.last_seen_ms > coalesce(r.last_seen_ms, 0)
+$$;
+
 -- Records that nothing is forgotten up to now, beyond what not_before_ms covers. The caller has locked the layout row.
 CREATE OR REPLACE FUNCTION firn_ids._stamp() RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
@@ -150,8 +157,7 @@ BEGIN
     s := firn_ids._seal(here.token, l.restamped_us);
     -- The ceiling goes first, because the new seal would vouch for the old ceiling.
     IF s.tracks_ceiling THEN
-        PERFORM firn_ids._raise_ceiling(greatest(l.not_before_ms, max(last_seen_ms)), here.token >> 20)
-        FROM firn_ids.worker_leases WHERE expires_at < '9999-01-01Z' OR expires_at IS NULL;
+        PERFORM firn_ids._raise_ceiling(greatest(l.not_before_ms, firn_ids._highest_mark()), here.token >> 20);
     ELSE
         PERFORM setval('firn_ids.guard_ceiling', 0);
     END IF;

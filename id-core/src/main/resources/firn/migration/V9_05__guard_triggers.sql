@@ -49,7 +49,7 @@ BEGIN
     -- Waits for the renewals that have read the old value.
     LOCK firn_ids.worker_leases IN SHARE MODE;
     -- A generator's clock may be 2 s ahead.
-    SELECT max(last_seen_ms) - firn_ids._now_ms() - 2000 INTO in_use_ms FROM firn_ids.worker_leases;
+    in_use_ms := firn_ids._highest_mark() - firn_ids._now_ms() - 2000;
     IF in_use_ms > NEW.longest_lease_ms THEN
         RAISE WARNING 'longest_lease_ms stays %, because a worker has time reserved % ms ahead', OLD.longest_lease_ms, in_use_ms
             USING HINT = 'Stop the processes with the longer lease, let the clock pass their last_seen_ms, and try again.';
@@ -59,8 +59,7 @@ BEGIN
         c.longest_lease_ms := NEW.longest_lease_ms;
         PERFORM firn_ids._set_constants(c), setval('firn_ids.guard_ceiling', 0);
         IF NOT (firn_ids._read_guard()).lost AND (firn_ids._seal(0, 0)).tracks_ceiling THEN
-            PERFORM firn_ids._raise_ceiling(greatest(NEW.not_before_ms, max(last_seen_ms)), (firn_ids._history()).token >> 20)
-            FROM firn_ids.worker_leases;
+            PERFORM firn_ids._raise_ceiling(greatest(NEW.not_before_ms, firn_ids._highest_mark()), (firn_ids._history()).token >> 20);
         END IF;
     END IF;
     RETURN NEW;

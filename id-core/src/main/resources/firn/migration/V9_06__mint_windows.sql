@@ -56,6 +56,10 @@ LANGUAGE sql AS $$
         THEN pg_sequence_last_value('firn_ids.mint_clock') END)
 $$;
 
+-- When a mark counts as set. No loss puts one further ahead than this, so a larger gap means that the clock is slow.
+CREATE OR REPLACE FUNCTION firn_ids._marked_at(mark_ms bigint, longest_lease_ms bigint) RETURNS bigint
+LANGUAGE sql AS $$ SELECT greatest(firn_ids._now_ms(), mark_ms - coalesce(longest_lease_ms, 30000) - 9000) $$;
+
 -- The latest date that an ID may have at a reading of the clock. A worker whose mark lay ahead when it was reserved goes on
 -- from there at half the clock's pace, so that the clock catches up.
 CREATE OR REPLACE FUNCTION firn_ids._latest_date(c firn_ids.constant_values, reading_ms bigint) RETURNS bigint
@@ -92,7 +96,7 @@ DECLARE
     c          firn_ids.constant_values;
     now_ms     bigint;
     intact     boolean;
-    rises      boolean;
+    altered    boolean;
     reading_ms bigint;
     next_tick  bigint;
     last_ms    bigint;
@@ -103,13 +107,15 @@ BEGIN
     END IF;
     c := firn_ids.constants();
     now_ms := firn_ids._now_ms();
-    SELECT log_cnt > 0 AND pg_sequence_last_value('firn_ids.mint_shift') IS NOT NULL, seqcache = 1 AND seqincrement > 0 INTO intact, rises
-    FROM firn_ids.mint_active_window, pg_sequence WHERE seqrelid = 'firn_ids.mint_counter'::regclass;
+    SELECT log_cnt > 0 AND pg_sequence_last_value('firn_ids.mint_shift') IS NOT NULL,
+           EXISTS (SELECT FROM pg_sequence WHERE seqrelid = 'firn_ids.mint_counter'::regclass
+                   AND (seqcache > 1 OR seqincrement NOT BETWEEN 1 AND firn_ids._window_ticks(c) << c.sequence_bits))
+    INTO intact, altered FROM firn_ids.mint_active_window;
     IF now_ms - c.epoch_ms NOT BETWEEN 0 AND (c.tick_ms << c.timestamp_bits) - 1 THEN
         RAISE 'The database''s clock, %, is outside the layout', clock_timestamp() USING ERRCODE = 'object_not_in_prerequisite_state',
             HINT = 'Correct the clock, or move to a layout that covers it.';
-    ELSIF NOT rises THEN
-        RAISE 'The sequence mint_counter has been altered, so its numbers no longer rise across sessions'
+    ELSIF altered THEN
+        RAISE 'The sequence mint_counter has been altered, so it no longer counts up in small steps across sessions'
             USING ERRCODE = 'object_not_in_prerequisite_state', HINT = 'Run: ALTER SEQUENCE firn_ids.mint_counter CACHE 1 INCREMENT 1;';
     ELSIF NOT (checked AND intact) THEN
         PERFORM firn_ids._leap_if_lost(c);
@@ -139,16 +145,19 @@ EXCEPTION WHEN SQLSTATE 'FI000' THEN
 END
 $$;
 
--- Whether a window that lies ahead of the clock may be used. It warns a session once of each lead.
-CREATE OR REPLACE FUNCTION firn_ids._may_run_ahead() RETURNS boolean
+-- Whether the window is still the open one, and no script has set it. Asked after numbers were taken from the counter, this
+-- shows that none came from a script that sets all sequences back. It warns a session of a lead, at most once a minute.
+CREATE OR REPLACE FUNCTION firn_ids._is_still_open(stored bigint) RETURNS boolean
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-    until_ms bigint := greatest((firn_ids.constants()).mark_ms, pg_sequence_last_value('firn_ids.mint_clock'));
+    begins_ms bigint;
 BEGIN
-    IF NOT (SELECT log_cnt > 0 FROM firn_ids.mint_active_window) THEN
+    IF NOT (SELECT last_value = stored AND log_cnt > 0 FROM firn_ids.mint_active_window) THEN
         RETURN false;
-    ELSIF until_ms > firn_ids._now_ms() + 1000 AND current_setting('firn.warned', true) IS DISTINCT FROM until_ms::text THEN
-        RAISE WARNING 'IDs from SQL are dated ahead until %', to_timestamp(set_config('firn.warned', until_ms::text, false)::bigint / 1000)
+    END IF;
+    begins_ms := (firn_ids.constants()).epoch_ms + (stored >> 10) * (firn_ids.constants()).tick_ms;
+    IF begins_ms > firn_ids._now_ms() + 1000 AND begins_ms > coalesce(nullif(current_setting('firn.warned', true), '')::bigint, 0) + 60000 THEN
+        RAISE WARNING 'IDs from SQL are dated ahead until %', to_timestamp(set_config('firn.warned', begins_ms::text, false)::bigint / 1000)
             USING DETAIL = 'The clock has stepped back, or the worker may have been in use until then.';
     END IF;
     RETURN true;
@@ -163,7 +172,6 @@ DECLARE
     stored   bigint := pg_sequence_last_value('firn_ids.mint_active_window');
     checked  boolean := current_setting(firn_ids._checked_setting('firn_ids.mint_counter'), true) IS NOT DISTINCT FROM 'on';
     shift    bigint;
-    ticks_in bigint;
     pos      bigint;
     wait_ms  bigint;
 BEGIN
@@ -181,14 +189,13 @@ BEGIN
             checked := set_config(firn_ids._checked_setting('firn_ids.mint_counter'), 'on', false) = 'on';
         END IF;
         stored := pg_sequence_last_value('firn_ids.mint_active_window');
-        ticks_in := (firn_ids._now_ms() - (firn_ids.constants()).epoch_ms) / (firn_ids.constants()).tick_ms - (stored >> 10);
-        IF checked AND ticks_in < firn_ids._window_ticks(firn_ids.constants()) THEN
-            shift := pg_sequence_last_value('firn_ids.mint_shift');
-            IF firn_ids._is_tied(stored, shift) AND (ticks_in >= 0 OR firn_ids._may_run_ahead()) THEN
-                pos := shift + nextval('firn_ids.mint_counter');
-                IF firn_ids._contains(firn_ids.constants(), stored, pos) THEN
-                    RETURN pos;
-                END IF;
+        shift := pg_sequence_last_value('firn_ids.mint_shift');
+        IF checked AND firn_ids._is_tied(stored, shift) AND (stored >> 10) + firn_ids._window_ticks(firn_ids.constants())
+            > (firn_ids._now_ms() - (firn_ids.constants()).epoch_ms) / (firn_ids.constants()).tick_ms
+        THEN
+            pos := shift + nextval('firn_ids.mint_counter');
+            IF firn_ids._contains(firn_ids.constants(), stored, pos) AND firn_ids._is_still_open(stored) THEN
+                RETURN pos;
             END IF;
         END IF;
         wait_ms := firn_ids._open_window(stored, checked);

@@ -31,7 +31,9 @@ BEGIN
         c.addresses := '{}';
         c.server_started_us := 0;
     END IF;
-    c.marked_at_ms := coalesce(c.marked_at_ms, firn_ids._now_ms());
+    IF c.worker IS NOT NULL AND c.marked_at_ms IS NULL THEN
+        c.marked_at_ms := firn_ids._marked_at(c.mark_ms, (SELECT longest_lease_ms FROM firn_ids.layout));
+    END IF;
     PERFORM firn_ids._set_constants(c);
     -- Calls that are waiting for the lock go on in the old next_id(). These make it take its ID from a window. V9_13 drops them.
     DROP FUNCTION firn_ids.guard_history;

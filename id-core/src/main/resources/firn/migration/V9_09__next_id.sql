@@ -35,14 +35,15 @@ BEGIN
 END
 $$;
 
--- Takes one position by the slow path, and then as many more as its window still has.
+-- Takes one position by the slow path, and then more from the same window. Batches are small, since one is dropped if
+-- its window closes meanwhile.
 CREATE OR REPLACE FUNCTION firn_ids.next_ids(count bigint) RETURNS SETOF bigint
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     first  bigint;
     stored bigint;
     shift  bigint;
-    got    bigint;
+    batch  bigint[];
 BEGIN
     IF (count BETWEEN 0 AND 1000000) IS NOT TRUE THEN
         RAISE 'count is %, but must lie between 0 and 1000000', count USING ERRCODE = 'invalid_parameter_value';
@@ -54,12 +55,14 @@ BEGIN
         stored := pg_sequence_last_value('firn_ids.mint_active_window');
         shift := pg_sequence_last_value('firn_ids.mint_shift');
         IF count > 0 AND firn_ids._is_tied(stored, shift) AND firn_ids._contains(firn_ids.constants(), stored, first) THEN
-            RETURN QUERY SELECT firn_ids._id_at(firn_ids.constants(), pos) FROM (
-                SELECT shift + nextval('firn_ids.mint_counter') FROM generate_series(1, least(count,
+            SELECT array_agg(firn_ids._id_at(firn_ids.constants(), pos)) INTO batch FROM (
+                SELECT shift + nextval('firn_ids.mint_counter') FROM generate_series(1, least(count, 2000,
                     (((stored >> 10) + firn_ids._window_ticks(firn_ids.constants())) << (firn_ids.constants()).sequence_bits) - first - 1))
             ) AS taken (pos) WHERE firn_ids._contains(firn_ids.constants(), stored, pos);
-            GET DIAGNOSTICS got = ROW_COUNT;
-            count := count - got;
+            IF batch IS NOT NULL AND firn_ids._is_still_open(stored) THEN
+                RETURN QUERY SELECT unnest(batch);
+                count := count - cardinality(batch);
+            END IF;
         END IF;
     END LOOP;
 END

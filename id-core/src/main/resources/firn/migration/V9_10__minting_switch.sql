@@ -107,11 +107,12 @@ BEGIN
     c.reservations := old.reservations;
     c.worker := worker;
     c.mark_ms := old.mark_ms;
-    c.marked_at_ms := CASE WHEN switches THEN firn_ids._now_ms() ELSE old.marked_at_ms END;
+    c.marked_at_ms := old.marked_at_ms;
     IF switches THEN
         -- Going on above the last ID keeps a session's IDs rising. A copy that was refusing to mint has no such ID.
         used_ms := firn_ids._reset_minter(old);
         c.mark_ms := greatest(mark_ms, CASE WHEN old.home IS NULL OR old.home = plan.chosen_in THEN used_ms END);
+        c.marked_at_ms := firn_ids._marked_at(c.mark_ms, leases.longest_lease_ms);
         PERFORM firn_ids._set_window(c, greatest(c.mark_ms - c.epoch_ms, 0) / c.tick_ms - firn_ids._window_ticks(c) + 1, true),
                 setval('firn_ids.mint_history', (firn_ids._history()).token);
     END IF;

@@ -86,7 +86,7 @@ class SchemaTest {
         try (TestDatabase upgraded = TestDatabase.create()) {
             SchemaFiles.runAll(upgraded);
 
-            assertThat(upgraded.rows(objects)).isEqualTo(database.rows(objects));
+            assertThat(upgraded.rows(objects)).containsExactlyInAnyOrderElementsOf(database.rows(objects));
         }
     }
 

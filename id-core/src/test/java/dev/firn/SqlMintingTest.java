@@ -456,6 +456,55 @@ class SqlMintingTest {
 
     @Test
     @Tag("long")
+    void sequencesThatAreSavedAndPutBackWithinOneWindowGiveNoBatchTwice() {
+        minting()
+                .layout(IdLayout.DEFAULT.withTick(ofSeconds(1)).withBits(32, 0, 10, 12))
+                .start()
+                .close();
+
+        database.execute("""
+                CREATE TABLE minted (id bigint PRIMARY KEY);
+                INSERT INTO minted SELECT firn_ids.next_id();
+                CREATE TABLE saved AS SELECT oid, pg_sequence_last_value(oid) AS value FROM pg_class WHERE relkind = 'S';
+                INSERT INTO minted SELECT firn_ids.next_ids(3);
+                SELECT setval(oid, value) FROM saved;
+                INSERT INTO minted SELECT firn_ids.next_ids(3)
+                """);
+
+        assertThat(database.number("SELECT count(*) FROM minted")).isEqualTo(7);
+    }
+
+    @Test
+    @Tag("long")
+    void aTransactionWhoseSnapshotIsOlderThanTheSchemaMints() throws SQLException {
+        try (Connection open = database.dataSource().getConnection();
+                Statement session = open.createStatement()) {
+            session.execute("SET statement_timeout = '30s'; BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1");
+            minting().start().close();
+
+            assertThat(number(session, NEXT)).isPositive();
+        }
+    }
+
+    @Test
+    @Tag("long")
+    void aWorkerThatWasReleasedWithAFarMarkDoesNotMoveTheFleetAhead() {
+        minting().start().close();
+        String holder = database.text("SELECT holder FROM firn_ids.constants()");
+        database.execute(
+                "SELECT firn_ids.stop_minting(), firn_ids.release_worker('%s', %s); UPDATE firn_ids.layout SET timeline = 'lost'"
+                        .formatted(holder, System.currentTimeMillis() + 86_400_000));
+        Firn.builder(database.dataSource()).start().close();
+
+        database.execute("TRUNCATE firn_ids.worker_leases");
+
+        try (LeasedIdGenerator ids = Firn.builder(database.dataSource()).start()) {
+            assertThat(ids.status().lead()).isLessThanOrEqualTo(ofSeconds(34));
+        }
+    }
+
+    @Test
+    @Tag("long")
     void aReservationHoldsWhileTriggersAreOff() {
         Firn.Builder rival =
                 Firn.builder(database.dataSource()).workerRange(3, 3).startTimeout(Duration.ZERO);

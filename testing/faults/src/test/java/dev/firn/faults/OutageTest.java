@@ -90,7 +90,7 @@ class OutageTest {
         try (FaultProxy proxy = new FaultProxy(database.address());
                 LeasedIdGenerator ids = through(proxy, 6).start()) {
             Optional<String> holder = ids.status().holder();
-            proxy.swallowCommitReplyOf("SET holder = new");
+            proxy.swallowCommitReplyOf("SET holder = E'");
 
             servesFor(ids, ofSeconds(7));
 
@@ -102,7 +102,7 @@ class OutageTest {
     @Test
     void anAcquisitionWhoseReplyIsSwallowedIsReleasedAndRepeated() throws IOException {
         try (FaultProxy proxy = new FaultProxy(database.address())) {
-            proxy.swallowCommitReplyOf("SET holder = new");
+            proxy.swallowCommitReplyOf("SET holder = E'");
             try (LeasedIdGenerator ids = through(proxy, 6)
                     .workerRange(0, 0)
                     .startTimeout(Duration.ZERO)

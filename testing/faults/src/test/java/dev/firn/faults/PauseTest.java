@@ -90,7 +90,7 @@ class PauseTest {
                                 database.url(),
                                 database.user(),
                                 database.password()))) {
-            for (String statement : List.of("BEGIN", "SET holder = new", "COMMIT")) {
+            for (String statement : List.of("BEGIN", "SET holder = E'", "COMMIT")) {
                 int stops = process.output().split("Stopping", -1).length;
                 process.tell(statement);
                 patiently().until(() -> process.output().split("Stopping", -1).length > stops);
