@@ -67,6 +67,7 @@ class AdministrationTest {
                 "SELECT format('COMMENT ON SEQUENCE %s IS NULL', oid::regclass)" + RELATIONS + "'S'",
                 "SELECT unnest(ARRAY['VACUUM FREEZE ANALYZE', 'REINDEX SCHEMA firn_ids', 'CLUSTER firn_ids.worker_leases USING worker_leases_pkey'])",
                 "SELECT 'VACUUM FULL'",
+                "SELECT format('ALTER FUNCTION %s SET search_path = %L', oid::regprocedure, '')" + FUNCTIONS,
                 "SELECT format('ALTER TABLE %s REPLICA IDENTITY FULL', oid::regclass)" + RELATIONS + "'r'",
                 "SELECT 'CREATE PUBLICATION everything FOR ALL TABLES'",
                 "SELECT 'REVOKE ALL ON ALL ' || kind || ' IN SCHEMA firn_ids FROM PUBLIC' FROM unnest('{TABLES,SEQUENCES,FUNCTIONS}'::text[]) kind",
@@ -263,6 +264,23 @@ class AdministrationTest {
             awaitRenewals(ids);
             assertThat(notBefore()).isPositive();
         }
+    }
+
+    @Test
+    @Tag("long")
+    void rowLevelSecurityThatHidesTheWorkersIsNamed() {
+        builder().start().close();
+        TestDatabase app = database.asNewRole();
+        database.execute("""
+                GRANT USAGE ON SCHEMA firn_ids TO %1$s; GRANT SELECT, INSERT, UPDATE ON ALL TABLES IN SCHEMA firn_ids TO %1$s;
+                ALTER TABLE firn_ids.layout ENABLE ROW LEVEL SECURITY; ALTER TABLE firn_ids.worker_leases ENABLE ROW LEVEL SECURITY
+                """.formatted(app.user()));
+        Firn.Builder asApp = Firn.builder(app.dataSource()).startTimeout(Duration.ZERO);
+
+        assertThatThrownBy(asApp::start).hasMessageContainingAll("only 0 of the 1024", "row-level security");
+
+        database.execute("CREATE POLICY firn ON firn_ids.worker_leases USING (true); CREATE POLICY firn ON firn_ids.layout USING (true)");
+        asApp.start().close();
     }
 
     @Test

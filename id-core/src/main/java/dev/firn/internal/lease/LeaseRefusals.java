@@ -43,6 +43,14 @@ public final class LeaseRefusals {
     }
 
     static Refusal noFreeWorker(LeaseSettings settings, Acquisition.Shortage shortage) {
+        int visible = shortage.held() + shortage.quarantined() + shortage.free();
+        if (visible < settings.range().size()) {
+            return new Refusal(
+                    Cause.NO_FREE_WORKER,
+                    "This role sees only " + visible + " of the " + settings.range().size()
+                            + " rows that worker_leases has for " + settings.range() + ", and none is free.",
+                    "If Firn's tables have row-level security, give the role a policy for all their rows.");
+        }
         int takeable = shortage.free() - shortage.markedAhead();
         if (takeable >= settings.workers()) {
             return new Refusal(

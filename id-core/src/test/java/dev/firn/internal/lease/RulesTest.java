@@ -134,12 +134,12 @@ class RulesTest {
         Acquisition.Shortage shortage =
                 workers.shortage(rows, workers.outlook(confirmedUntil(0), Admission.OPEN, GUARD, NOW, NOW));
 
-        assertThat(LeaseRefusals.noFreeWorker(settings, shortage).problem())
-                .isEqualTo("Workers in 0-1023 are free (1), but other transactions have locked their rows.");
-        assertThat(LeaseRefusals.noFreeWorker(TestSettings.lease("workers=2"), shortage)
+        assertThat(LeaseRefusals.noFreeWorker(TestSettings.lease("worker-range=0-4"), shortage).problem())
+                .isEqualTo("Workers in 0-4 are free (1), but other transactions have locked their rows.");
+        assertThat(LeaseRefusals.noFreeWorker(TestSettings.lease("worker-range=0-4;workers=2"), shortage)
                         .problem())
                 .isEqualTo(
-                        "Fewer than firn.workers (2) free workers in 0-1023: 2 held, 1 in quarantine, 1 used up to a time ahead of this clock, next free in 7 s at the earliest.");
+                        "Fewer than firn.workers (2) free workers in 0-4: 2 held, 1 in quarantine, 1 used up to a time ahead of this clock, next free in 7 s at the earliest.");
         assertThat(shortage.free()).isEqualTo(2);
     }
 }
