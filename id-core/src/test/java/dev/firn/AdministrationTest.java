@@ -279,7 +279,8 @@ class AdministrationTest {
 
         assertThatThrownBy(asApp::start).hasMessageContainingAll("only 0 of the 1024", "row-level security");
 
-        database.execute("CREATE POLICY firn ON firn_ids.worker_leases USING (true); CREATE POLICY firn ON firn_ids.layout USING (true)");
+        database.execute(
+                "CREATE POLICY firn ON firn_ids.worker_leases USING (true); CREATE POLICY firn ON firn_ids.layout USING (true)");
         asApp.start().close();
     }
 

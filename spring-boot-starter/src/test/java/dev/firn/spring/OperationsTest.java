@@ -24,6 +24,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 
@@ -182,6 +184,21 @@ class OperationsTest {
                 .results()
                 .map(MatchResult::group)
                 .collect(toSet());
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "management.health.defaults.enabled=false, 404",
+        "management.health.defaults.enabled=false;management.health.firn.enabled=true, 200"
+    })
+    @Tag("long")
+    void theHealthIndicatorIsSwitchedAsBootsOwnAre(String settings, int status) {
+        ApplicationContext context = apps.start(
+                List.of(Shop.class),
+                (settings + ";spring.main.web-application-type=servlet;management.endpoint.health.show-details=always")
+                        .split(";"));
+
+        assertThat(get(context, "/actuator/health/firn").statusCode()).isEqualTo(status);
     }
 
     static class Own {

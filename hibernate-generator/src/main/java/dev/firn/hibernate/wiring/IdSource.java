@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.firn.IdGenerator;
 import dev.firn.LeasedIdGenerator;
 import dev.firn.internal.Generators;
-import dev.firn.internal.connect.Closing;
+import dev.firn.internal.connect.CloseAction;
 import dev.firn.internal.connect.ConnectorDataSource;
 import dev.firn.internal.settings.Checks;
 import dev.firn.internal.settings.Setting;
@@ -127,7 +127,7 @@ final class IdSource implements Service {
         // Hibernate's built-in pool hands out bare connections, which go back through the provider.
         return (ConnectorDataSource) () -> {
             Connection connection = provider.getConnection();
-            return Closing.by(() -> provider.closeConnection(connection), connection);
+            return CloseAction.by(() -> provider.closeConnection(connection), connection);
         };
     }
 }

@@ -5,6 +5,7 @@ import dev.firn.internal.settings.Setting;
 import dev.firn.internal.settings.Settings;
 import java.io.PrintWriter;
 import java.sql.Connection;
+import java.sql.Driver;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
@@ -25,6 +26,20 @@ public interface ConnectorDataSource extends DataSource {
      */
     static ConnectorDataSource direct(
             String url, @Nullable String username, @Nullable String password, Properties driverProperties) {
+        return direct(null, url, username, password, driverProperties);
+    }
+
+    /**
+     * The same, through a given driver.
+     *
+     * @param chosen null for the one that is registered for the URL
+     */
+    static ConnectorDataSource direct(
+            @Nullable Driver chosen,
+            String url,
+            @Nullable String username,
+            @Nullable String password,
+            Properties driverProperties) {
         return () -> {
             Properties properties = new Properties();
             boolean known = url.startsWith("jdbc:postgresql:");
@@ -44,14 +59,26 @@ public interface ConnectorDataSource extends DataSource {
                 properties.setProperty("password", password);
             }
             if (!known) {
-                return DriverManager.getConnection(url, properties);
+                return connect(chosen, url, properties);
             }
             // The driver meets a login timeout by abandoning a thread and its socket. Its own DataSource spells out
             // every default in its URL, where it would override the bound.
             properties.remove("loginTimeout");
-            return DriverManager.getConnection(
-                    url.replaceAll("(?<=[?&])(loginTimeout=[^&]*|socketTimeout=0)(&|$)", ""), properties);
+            return connect(
+                    chosen, url.replaceAll("(?<=[?&])(loginTimeout=[^&]*|socketTimeout=0)(&|$)", ""), properties);
         };
+    }
+
+    private static Connection connect(@Nullable Driver chosen, String url, Properties properties) throws SQLException {
+        if (chosen == null) {
+            return DriverManager.getConnection(url, properties);
+        }
+        Connection connection = chosen.connect(url, properties);
+        if (connection == null) {
+            throw new SQLException(
+                    "No suitable driver: " + chosen.getClass().getName() + " does not accept the URL", "08001");
+        }
+        return connection;
     }
 
     /** Returns the database that {@code firn.datasource.*} names, if it names one. */

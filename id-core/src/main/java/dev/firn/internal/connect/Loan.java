@@ -38,6 +38,6 @@ record Loan(Connection connection, boolean autoCommit, int networkTimeoutMillis)
 
     /** Returns the connection in a form that is given back when it is closed. */
     Connection untilClosed() {
-        return Closing.by(this::giveBack, connection);
+        return CloseAction.by(this::giveBack, connection);
     }
 }

@@ -6,21 +6,30 @@ import java.net.Socket;
 import java.net.SocketAddress;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.Properties;
 import javax.net.SocketFactory;
 
 /** The PostgreSQL driver's {@code socketFactory}. It lets a {@link Request} close the socket on which it is stuck. */
 public final class LoginSockets extends SocketFactory {
     private static final int CONNECT_MILLIS = 5_000;
 
-    /** The driver makes it by its name. */
-    public LoginSockets() {}
+    /** The driver's default, which its own {@code DataSource} spells out in every URL. */
+    private static final String DEFAULT_CONNECT_TIMEOUT = "10";
+
+    private final boolean timeoutIsSet;
+
+    /** The driver makes it by its name, with the properties of the connection and its URL. */
+    public LoginSockets(Properties connection) {
+        timeoutIsSet =
+                !DEFAULT_CONNECT_TIMEOUT.equals(connection.getProperty("connectTimeout", DEFAULT_CONNECT_TIMEOUT));
+    }
 
     /** The driver may lie in a class loader above Firn's, as in an application server. */
     static boolean areVisibleToDriverOf(String url) {
         try {
             ClassLoader drivers = DriverManager.getDriver(url).getClass().getClassLoader();
             return Class.forName(LoginSockets.class.getName(), false, drivers)
-                    .getConstructor()
+                    .getConstructor(Properties.class)
                     .getDeclaringClass()
                     .equals(LoginSockets.class);
         } catch (SQLException | ReflectiveOperationException e) {
@@ -31,16 +40,20 @@ public final class LoginSockets extends SocketFactory {
     @Override
     public Socket createSocket() {
         Socket socket = new Socket() {
-            /** The driver has one limit for all hosts, which a silent first one would use up. */
             @Override
             public void connect(SocketAddress address, int timeoutMillis) throws IOException {
-                super.connect(address, CONNECT_MILLIS);
+                super.connect(address, connectMillis(timeoutMillis));
             }
         };
         if (Thread.currentThread() instanceof Request request) {
             request.watch(socket);
         }
         return socket;
+    }
+
+    /** The driver's default limit is for all hosts together, so a silent first one would use it up. */
+    int connectMillis(int driversMillis) {
+        return timeoutIsSet ? driversMillis : CONNECT_MILLIS;
     }
 
     // The driver calls none of the rest.

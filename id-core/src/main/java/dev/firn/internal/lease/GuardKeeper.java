@@ -34,8 +34,8 @@ final class GuardKeeper {
         this.rules = rules;
     }
 
-    Current refresh(Tables tables, Reservation reservation) throws StoreException {
-        return refresh(tables, reservation, nowMillis -> false);
+    Current refresh(Tables tables, LeaseRequest request) throws StoreException {
+        return refresh(tables, request, nowMillis -> false);
     }
 
     /**
@@ -43,37 +43,37 @@ final class GuardKeeper {
      *
      * @param witnessed whether, at a given time, the asker's own rows show a loss
      */
-    Current refresh(Tables tables, Reservation reservation, LongPredicate witnessed) throws StoreException {
+    Current refresh(Tables tables, LeaseRequest request, LongPredicate witnessed) throws StoreException {
         Snapshot seen = withOwnLayout(tables.read());
-        Current current = current(seen.guard(), seen, reservation);
+        Current current = current(seen.guard(), seen, request);
         boolean settled = seen.guard().longestLeaseMillis() >= settings.leaseMillis()
-                && !rules.isLoss(seen, witnessed.test(current.now().millis()), reservation);
+                && !rules.isLoss(seen, witnessed.test(current.now().millis()), request);
         if (settled) {
             return current;
         }
-        join(tables, seen, reservation);
+        join(tables, seen, request);
         // The bound counts from a time that is read after all that may have been lost is gone.
         seen = withOwnLayout(tables.readLocked());
-        long nowMillis = rules.now(reservation, seen.clock()).millis();
-        if (!rules.isLoss(seen, witnessed.test(nowMillis), reservation)) {
-            return current(seen.guard(), seen, reservation);
+        long nowMillis = rules.now(request, seen.clock()).millis();
+        if (!rules.isLoss(seen, witnessed.test(nowMillis), request)) {
+            return current(seen.guard(), seen, request);
         }
-        Guard raised = rules.afterLoss(seen, reservation, nowMillis);
+        Guard raised = rules.afterLoss(seen, request, nowMillis);
         tables.recordLoss(raised, nowMillis);
-        return current(raised, seen, reservation);
+        return current(raised, seen, request);
     }
 
     /** As {@link #refresh}, after making the worker rows of this generator's range and counting the rest. */
-    Current joinAndRefresh(Tables tables, Reservation reservation) throws StoreException {
-        join(tables, withOwnLayout(tables.read()), reservation);
-        return refresh(tables, reservation);
+    Current joinAndRefresh(Tables tables, LeaseRequest request) throws StoreException {
+        join(tables, withOwnLayout(tables.read()), request);
+        return refresh(tables, request);
     }
 
     /** Registering is DDL. A running generator does it only on a schema that was made anew. */
-    private void join(Tables tables, Snapshot seen, Reservation reservation) throws StoreException {
-        boolean starting = reservation.confirmedMillis() == 0;
+    private void join(Tables tables, Snapshot seen, LeaseRequest request) throws StoreException {
+        boolean starting = request.confirmedMillis() == 0;
         if (starting && seen.layout() == null && !settings.timestampBitsChosen()) {
-            requireLastingLayout(reservation.localMillis());
+            requireLastingLayout(request.localMillis());
         }
         if (seen.registeredLeaseMillis() == 0 || (starting && seen.registeredLeaseMillis() < settings.leaseMillis())) {
             tables.register(member, !starting);
@@ -99,8 +99,8 @@ final class GuardKeeper {
         }
     }
 
-    private Current current(Guard guard, Snapshot seen, Reservation reservation) {
-        return new Current(guard, seen.clock(), rules.now(reservation, seen.clock()));
+    private Current current(Guard guard, Snapshot seen, LeaseRequest request) {
+        return new Current(guard, seen.clock(), rules.now(request, seen.clock()));
     }
 
     private Snapshot withOwnLayout(Snapshot seen) throws StoreException {

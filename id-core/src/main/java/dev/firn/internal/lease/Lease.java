@@ -203,8 +203,8 @@ public final class Lease implements LeaseSignal {
             // A locked row must not keep this generator from the free ones. The old claim expires.
             toRelease = null;
         }
-        Reservation reservation = reserve();
-        Acquisition outcome = registrar.acquire(host.holderNames().get(), reservation, claim -> toRelease = claim);
+        LeaseRequest request = reserve();
+        Acquisition outcome = registrar.acquire(host.holderNames().get(), request, claim -> toRelease = claim);
         if (outcome instanceof Granted granted) {
             Claim claim = granted.claim();
             grant(claim, granted.confirmation());
@@ -212,7 +212,7 @@ public final class Lease implements LeaseSignal {
             held = claim;
             toRelease = null;
             log.acquired(claim.holder(), claim.workerIds(settings.mint()));
-            confirmed(reservation, granted.confirmation());
+            confirmed(request, granted.confirmation());
         } else if (outcome instanceof Guarded guarded) {
             holdBack(guarded.admission(), guarded.admission().usableInMillis());
         } else if (outcome instanceof Shortage shortage) {
@@ -224,10 +224,10 @@ public final class Lease implements LeaseSignal {
 
     private void renew(Claim claim) throws StoreException {
         long sentAtNanos = host.time().monotonicNanos();
-        Reservation reservation = reserve();
+        LeaseRequest request = reserve();
         Renewal outcome;
         try {
-            outcome = registrar.renew(claim, reservation);
+            outcome = registrar.renew(claim, request);
         } catch (StoreException e) {
             counters.renewalFailures.incrementAndGet();
             throw e;
@@ -240,7 +240,7 @@ public final class Lease implements LeaseSignal {
                 log.survived();
             }
             grant(claim, confirmation);
-            confirmed(reservation, confirmation);
+            confirmed(request, confirmation);
         } else if (outcome instanceof Renewal.Lost lost) {
             giveUp(claim, lost.keepsTime());
             counters.leasesLost.incrementAndGet();
@@ -250,10 +250,10 @@ public final class Lease implements LeaseSignal {
         }
     }
 
-    private Reservation reserve() {
+    private LeaseRequest reserve() {
         long lastTick = grants.lastTick();
         long leadMillis = lead.covers(lastTick) ? ticks.startMillis(lastTick) : 0;
-        return new Reservation(lead.nowMillis(lastTick), leadMillis, reckoning, confirmedMillis, longestLeaseMillis);
+        return new LeaseRequest(lead.nowMillis(lastTick), leadMillis, reckoning, confirmedMillis, longestLeaseMillis);
     }
 
     private void grant(Claim claim, Confirmation confirmation) {
@@ -264,7 +264,7 @@ public final class Lease implements LeaseSignal {
                 ticks.at(confirmation.now().millis() - LossRules.MARGIN_MILLIS));
     }
 
-    private void confirmed(Reservation reservation, Confirmation confirmation) {
+    private void confirmed(LeaseRequest request, Confirmation confirmation) {
         Admission admission = confirmation.admission();
         boolean extendsInPlace = admission.notBeforeMillis() <= notBeforeMillis && raises == 0;
         reckoning = confirmation.now();
@@ -277,9 +277,8 @@ public final class Lease implements LeaseSignal {
         log.layoutEnd(settings.mint().layout().end(), confirmation.now().millis());
         counters.clockOffsetMillis.set(confirmation.clock().offsetMillis());
         log.clockOffset(confirmation.clock().offsetMillis());
-        if (confirmation.ceilingMillis() < reservation.localMillis()) {
-            fail(LeaseRefusals.skew(
-                    reservation.localMillis() - confirmation.clock().databaseMillis()));
+        if (confirmation.ceilingMillis() < request.localMillis()) {
+            fail(LeaseRefusals.skew(request.localMillis() - confirmation.clock().databaseMillis()));
         } else if (admission.opensInMillis() > 0 && !extendsInPlace) {
             holdBack(admission, admission.opensInMillis());
         } else {
@@ -290,9 +289,9 @@ public final class Lease implements LeaseSignal {
             graceEndNanos = host.time().monotonicNanos();
             log.renewed();
             pace.nextAtRenewal();
-            if (admission.notBeforeMillis() > reservation.localMillis()) {
+            if (admission.notBeforeMillis() > request.localMillis()) {
                 pace.nextWithinRangeOf(
-                        confirmation.ceilingMillis() - Math.max(admission.notBeforeMillis(), reservation.leadMillis()));
+                        confirmation.ceilingMillis() - Math.max(admission.notBeforeMillis(), request.leadMillis()));
             }
         }
     }

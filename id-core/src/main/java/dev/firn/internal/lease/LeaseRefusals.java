@@ -21,7 +21,7 @@ public final class LeaseRefusals {
         return new Refusal(
                 Cause.CLOCK_SKEW,
                 "This host's clock is " + Math.abs(offsetMillis) + " ms " + (offsetMillis > 0 ? "ahead of" : "behind")
-                        + " the database's; the limit is " + Reservation.SKEW_MILLIS + " ms.",
+                        + " the database's; the limit is " + LeaseRequest.SKEW_MILLIS + " ms.",
                 "Synchronise both clocks with NTP.");
     }
 
@@ -47,8 +47,9 @@ public final class LeaseRefusals {
         if (visible < settings.range().size()) {
             return new Refusal(
                     Cause.NO_FREE_WORKER,
-                    "This role sees only " + visible + " of the " + settings.range().size()
-                            + " rows that worker_leases has for " + settings.range() + ", and none is free.",
+                    "This role sees only " + visible + " of the "
+                            + settings.range().size() + " rows that worker_leases has for " + settings.range()
+                            + ", and none is free.",
                     "If Firn's tables have row-level security, give the role a policy for all their rows.");
         }
         int takeable = shortage.free() - shortage.markedAhead();

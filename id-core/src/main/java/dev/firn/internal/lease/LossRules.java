@@ -23,7 +23,7 @@ import java.util.List;
  */
 public class LossRules {
     /** What the guard allows for: a holder's clock against its database's, and that against the clocks which notice. */
-    public static final long MARGIN_MILLIS = 2 * Reservation.SKEW_MILLIS;
+    public static final long MARGIN_MILLIS = 2 * LeaseRequest.SKEW_MILLIS;
 
     private final LeaseSettings settings;
 
@@ -31,13 +31,13 @@ public class LossRules {
         this.settings = settings;
     }
 
-    public Reckoning now(Reservation reservation, ClockReading clock) {
-        return reservation.reckoning().at(clock);
+    public Reckoning now(LeaseRequest request, ClockReading clock) {
+        return request.reckoning().at(clock);
     }
 
     /** What a {@linkplain #witnesses witness} has seen counts unless an earlier loss already covers its ceiling. */
-    public boolean isLoss(Snapshot seen, boolean witnessed, Reservation reservation) {
-        return seen.lost() || (witnessed && seen.guard().notBeforeMillis() < reservation.confirmedMillis());
+    public boolean isLoss(Snapshot seen, boolean witnessed, LeaseRequest request) {
+        return seen.lost() || (witnessed && seen.guard().notBeforeMillis() < request.confirmedMillis());
     }
 
     /**
@@ -45,28 +45,27 @@ public class LossRules {
      * is not trusted: nobody has renewed here lately, so the fleet may be coming from another database. The ceiling may also
      * show a longer lease than is left on record.
      */
-    public Guard afterLoss(Snapshot seen, Reservation reservation, long nowMillis) {
+    public Guard afterLoss(Snapshot seen, LeaseRequest request, long nowMillis) {
         long highestCeiling = seen.highestCeilingMillis().orElse(-1);
         long longest = Math.max(
-                Math.max(seen.guard().longestLeaseMillis(), reservation.longestLeaseMillis()),
+                Math.max(seen.guard().longestLeaseMillis(), request.longestLeaseMillis()),
                 highestCeiling - nowMillis - MARGIN_MILLIS);
-        long bound = highestCeiling >= Math.max(reservation.confirmedMillis(), nowMillis)
+        long bound = highestCeiling >= Math.max(request.confirmedMillis(), nowMillis)
                 ? highestCeiling
                 : nowMillis + longest + MARGIN_MILLIS;
-        return new Guard(
-                longest, Math.max(bound, Math.max(seen.guard().notBeforeMillis(), reservation.confirmedMillis())));
+        return new Guard(longest, Math.max(bound, Math.max(seen.guard().notBeforeMillis(), request.confirmedMillis())));
     }
 
     /**
      * Tells whether a holder's rows show that the database has forgotten what it confirmed. Nobody lowers a mark below what
      * they found, or takes a worker before its lease has expired.
      */
-    public boolean witnesses(Claim claim, List<WorkerRow> rows, Reservation reservation, long nowMillis) {
+    public boolean witnesses(Claim claim, List<WorkerRow> rows, LeaseRequest request, long nowMillis) {
         boolean unexpired =
-                nowMillis + Reservation.SKEW_MILLIS < reservation.reckoning().millis() + settings.leaseMillis();
+                nowMillis + LeaseRequest.SKEW_MILLIS < request.reckoning().millis() + settings.leaseMillis();
         return rows.size() < claim.found().size()
                 || rows.stream()
-                        .anyMatch(row -> row.markMillis() < reservation.confirmedMillis()
+                        .anyMatch(row -> row.markMillis() < request.confirmedMillis()
                                 || (unexpired && !claim.holder().equals(row.holder())));
     }
 
@@ -80,8 +79,8 @@ public class LossRules {
     }
 
     /** Returns the time that a ceiling counts from: the generator's own, unless that alone is fast. */
-    long baseMillis(Reservation reservation, long nowMillis) {
-        return Math.min(reservation.localMillis(), nowMillis + Reservation.SKEW_MILLIS);
+    long baseMillis(LeaseRequest request, long nowMillis) {
+        return Math.min(request.localMillis(), nowMillis + LeaseRequest.SKEW_MILLIS);
     }
 
     /** Returns how far ahead of the base to reserve: a lease beyond where IDs are or may soon be dated, within the longest lease. */
@@ -92,7 +91,7 @@ public class LossRules {
         return Math.min(settings.leaseMillis() + leadMillis, guard.longestLeaseMillis());
     }
 
-    public Admission admission(Guard guard, Reservation reservation, long baseMillis) {
+    public Admission admission(Guard guard, LeaseRequest request, long baseMillis) {
         long notBefore = guard.notBeforeMillis();
         if (!settings.failoverGuard() || notBefore == 0) {
             return Admission.OPEN;
@@ -101,8 +100,7 @@ public class LossRules {
         long floorMillis = ticks.startMillis(ticks.at(notBefore) + 1);
         long opensIn = Math.max(0, floorMillis - baseMillis - reachMillis(guard, baseMillis, notBefore));
         long usableIn = Math.max(
-                opensIn,
-                floorMillis - reservation.localMillis() - settings.mint().maxLeadMillis());
+                opensIn, floorMillis - request.localMillis() - settings.mint().maxLeadMillis());
         // A busy generator's lead outlasts the bound, and its successor may inherit it.
         boolean mayLead = baseMillis < notBefore + guard.longestLeaseMillis() + MARGIN_MILLIS;
         return new Admission(notBefore, mayLead, opensIn, usableIn);

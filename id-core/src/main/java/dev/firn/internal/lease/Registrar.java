@@ -16,17 +16,17 @@ public interface Registrar {
     void migrate() throws StoreException;
 
     /** Records or compares the layout, creates the missing rows of the range, and notices those that are lost. */
-    void register(Reservation reservation) throws StoreException;
+    void register(LeaseRequest request) throws StoreException;
 
     /**
      * Takes as many workers as the settings ask for, or none, and raises their marks to the new ceiling.
      *
      * @param beforeCommit told what was chosen, so that it can be released if the commit stays unconfirmed
      */
-    Acquisition acquire(String holder, Reservation reservation, Consumer<Claim> beforeCommit) throws StoreException;
+    Acquisition acquire(String holder, LeaseRequest request, Consumer<Claim> beforeCommit) throws StoreException;
 
     /** Extends a lease and raises its marks, unless any of the workers is lost. */
-    Renewal renew(Claim claim, Reservation reservation) throws StoreException;
+    Renewal renew(Claim claim, LeaseRequest request) throws StoreException;
 
     /** Frees those of the workers that the holder still has, and sets their marks. */
     void release(Claim claim) throws StoreException;

@@ -120,7 +120,7 @@ public final class Start {
         }
         long offsetMillis = clock.offsetMillis();
         answered = true;
-        if (Math.abs(offsetMillis) > Reservation.SKEW_MILLIS) {
+        if (Math.abs(offsetMillis) > LeaseRequest.SKEW_MILLIS) {
             return LeaseRefusals.skew(offsetMillis);
         }
         lease.trust(clock);

@@ -76,8 +76,8 @@ public final class StoreRegistrar implements Registrar {
     }
 
     @Override
-    public void register(Reservation reservation) throws StoreException {
-        Current current = store.transact(tables -> keeper.joinAndRefresh(tables, reservation));
+    public void register(LeaseRequest request) throws StoreException {
+        Current current = store.transact(tables -> keeper.joinAndRefresh(tables, request));
         keepSqlWorkers(current.guard().notBeforeMillis());
     }
 
@@ -89,26 +89,26 @@ public final class StoreRegistrar implements Registrar {
     }
 
     @Override
-    public Acquisition acquire(String holder, Reservation reservation, Consumer<Claim> beforeCommit)
+    public Acquisition acquire(String holder, LeaseRequest request, Consumer<Claim> beforeCommit)
             throws StoreException {
         return store.transact(tables -> {
-            Current before = keeper.refresh(tables, reservation);
-            Admission admission = admission(before, reservation);
+            Current before = keeper.refresh(tables, request);
+            Admission admission = admission(before, request);
             if (workers.mustWait(admission)) {
                 return new Acquisition.Guarded(admission);
             }
-            long baseMillis = losses.baseMillis(reservation, before.now().millis());
+            long baseMillis = losses.baseMillis(request, before.now().millis());
             WorkerRules.Outlook outlook = workers.outlook(
-                    reservation, admission, before.guard(), before.now().millis(), baseMillis);
-            long readyMillis = Math.max(reservation.localMillis(), admission.notBeforeMillis() + 1);
+                    request, admission, before.guard(), before.now().millis(), baseMillis);
+            long readyMillis = Math.max(request.localMillis(), admission.notBeforeMillis() + 1);
             List<WorkerRow> rows =
                     search.lock(tables, row -> workers.mayTake(row, outlook), row -> row.markMillis() < readyMillis);
             if (rows.size() < settings.workers()) {
                 return workers.shortage(tables.scan(settings.firstRowKey(), settings.lastRowKey()), outlook);
             }
-            Current current = keeper.refresh(tables, reservation);
-            if (workers.mustWait(admission(current, reservation))) {
-                return new Acquisition.Guarded(admission(current, reservation));
+            Current current = keeper.refresh(tables, request);
+            if (workers.mustWait(admission(current, request))) {
+                return new Acquisition.Guarded(admission(current, request));
             }
             Claim claim = new Claim(
                     holder,
@@ -116,33 +116,33 @@ public final class StoreRegistrar implements Registrar {
                             .map(row -> new Mark(row.rowKey(), row.markMillis()))
                             .toList());
             renewalsUntilCensus = 0;
-            Confirmation confirmation = extend(tables, rows, claim, reservation, current);
+            Confirmation confirmation = extend(tables, rows, claim, request, current);
             beforeCommit.accept(claim);
             return new Acquisition.Granted(claim, confirmation);
         });
     }
 
     @Override
-    public Renewal renew(Claim claim, Reservation reservation) throws StoreException {
-        Renewal renewal = extendOrLose(claim, reservation);
+    public Renewal renew(Claim claim, LeaseRequest request) throws StoreException {
+        Renewal renewal = extendOrLose(claim, request);
         if (renewal instanceof Confirmation confirmed) {
             keepSqlWorkers(confirmed.admission().notBeforeMillis());
         }
         return renewal;
     }
 
-    private Renewal extendOrLose(Claim claim, Reservation reservation) throws StoreException {
+    private Renewal extendOrLose(Claim claim, LeaseRequest request) throws StoreException {
         try {
             return store.transact(tables -> {
                 List<WorkerRow> rows = tables.lock(claim.rowKeys());
-                Current current = keeper.refresh(
-                        tables, reservation, nowMillis -> losses.witnesses(claim, rows, reservation, nowMillis));
+                Current current =
+                        keeper.refresh(tables, request, nowMillis -> losses.witnesses(claim, rows, request, nowMillis));
                 boolean kept = rows.size() == claim.found().size()
                         && rows.stream()
                                 .allMatch(row -> workers.mayRenew(
                                         row, claim.holder(), current.now().millis()));
                 return kept
-                        ? extend(tables, rows, claim, reservation, current)
+                        ? extend(tables, rows, claim, request, current)
                         : new Renewal.Lost(losses.keepsTime(claim, rows));
             });
         } catch (StoreException e) {
@@ -167,22 +167,20 @@ public final class StoreRegistrar implements Registrar {
         });
     }
 
-    private Admission admission(Current current, Reservation reservation) {
+    private Admission admission(Current current, LeaseRequest request) {
         return losses.admission(
                 current.guard(),
-                reservation,
-                losses.baseMillis(reservation, current.now().millis()));
+                request,
+                losses.baseMillis(request, current.now().millis()));
     }
 
-    private Confirmation extend(
-            Tables tables, List<WorkerRow> rows, Claim claim, Reservation reservation, Current current)
+    private Confirmation extend(Tables tables, List<WorkerRow> rows, Claim claim, LeaseRequest request, Current current)
             throws StoreException {
         long nowMillis = current.now().millis();
-        long baseMillis = losses.baseMillis(reservation, nowMillis);
-        Admission admission = admission(current, reservation);
+        long baseMillis = losses.baseMillis(request, nowMillis);
+        Admission admission = admission(current, request);
         long floorMillis = admission.mayLead() ? Math.max(admission.notBeforeMillis(), claim.highestMarkFound()) : 0;
-        long reachMillis =
-                losses.reachMillis(current.guard(), baseMillis, Math.max(floorMillis, reservation.leadMillis()));
+        long reachMillis = losses.reachMillis(current.guard(), baseMillis, Math.max(floorMillis, request.leadMillis()));
         long ceilingMillis = baseMillis + reachMillis;
         tables.update(rows.stream()
                 .map(row -> workers.extended(row, claim.holder(), nowMillis, ceilingMillis))

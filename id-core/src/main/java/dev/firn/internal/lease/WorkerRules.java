@@ -26,9 +26,9 @@ public class WorkerRules {
      */
     record Outlook(long nowMillis, long floorLimitMillis) {}
 
-    Outlook outlook(Reservation reservation, Admission admission, Guard guard, long nowMillis, long baseMillis) {
+    Outlook outlook(LeaseRequest request, Admission admission, Guard guard, long nowMillis, long baseMillis) {
         MintSettings mint = settings.mint();
-        long limitMillis = reservation.localMillis() + mint.maxWait().toMillis();
+        long limitMillis = request.localMillis() + mint.maxWait().toMillis();
         if (admission.mayLead()) {
             Ticks ticks = new Ticks(mint.layout());
             long lastTickMillis = ticks.startMillis(ticks.at(baseMillis + guard.longestLeaseMillis()));
@@ -62,7 +62,7 @@ public class WorkerRules {
     public WorkerRow extended(WorkerRow row, String holder, long nowMillis, long ceilingMillis) {
         long expiresMillis = nowMillis + settings.leaseMillis();
         long keptMillis =
-                isHeldBy(row, holder) ? Math.min(row.expiresMillis(), expiresMillis + Reservation.SKEW_MILLIS) : 0;
+                isHeldBy(row, holder) ? Math.min(row.expiresMillis(), expiresMillis + LeaseRequest.SKEW_MILLIS) : 0;
         return new WorkerRow(
                 row.rowKey(),
                 holder,

@@ -74,8 +74,8 @@ public abstract class RegistrarContract {
         return new Claim(holder, List.of(new Mark(0, 0)));
     }
 
-    private Reservation at(long localMillis) {
-        return new Reservation(localMillis, 0, reckoning(), 0, 0);
+    private LeaseRequest at(long localMillis) {
+        return new LeaseRequest(localMillis, 0, reckoning(), 0, 0);
     }
 
     private Acquisition acquire(Registrar registrar, String holder, long localMillis) throws StoreException {
@@ -359,7 +359,7 @@ public abstract class RegistrarContract {
     void aReturningGeneratorThatFindsNothingRaisesTheGuard() throws StoreException {
         Registrar registrar = open(settings(0, 0, 1));
         registrar.migrate();
-        registrar.register(new Reservation(now(), 0, reckoning(), 1, 0));
+        registrar.register(new LeaseRequest(now(), 0, reckoning(), 1, 0));
 
         assertThat(acquire(registrar, "a", now())).isInstanceOf(Guarded.class);
     }

@@ -27,8 +27,8 @@ class RulesTest {
         return new Snapshot(null, 30_000, guard, lost, highestCeiling, new ClockReading(NOW, NOW, NOW, 0));
     }
 
-    private static Reservation confirmedUntil(long millis) {
-        return new Reservation(NOW, 0, new Reckoning(NOW, 0), millis, 0);
+    private static LeaseRequest confirmedUntil(long millis) {
+        return new LeaseRequest(NOW, 0, new Reckoning(NOW, 0), millis, 0);
     }
 
     @ParameterizedTest
@@ -134,7 +134,8 @@ class RulesTest {
         Acquisition.Shortage shortage =
                 workers.shortage(rows, workers.outlook(confirmedUntil(0), Admission.OPEN, GUARD, NOW, NOW));
 
-        assertThat(LeaseRefusals.noFreeWorker(TestSettings.lease("worker-range=0-4"), shortage).problem())
+        assertThat(LeaseRefusals.noFreeWorker(TestSettings.lease("worker-range=0-4"), shortage)
+                        .problem())
                 .isEqualTo("Workers in 0-4 are free (1), but other transactions have locked their rows.");
         assertThat(LeaseRefusals.noFreeWorker(TestSettings.lease("worker-range=0-4;workers=2"), shortage)
                         .problem())

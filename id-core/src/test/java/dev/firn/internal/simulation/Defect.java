@@ -1,9 +1,9 @@
 package dev.firn.internal.simulation;
 
 import dev.firn.internal.lease.Claim;
+import dev.firn.internal.lease.LeaseRequest;
 import dev.firn.internal.lease.LossRules;
 import dev.firn.internal.lease.Reckoning;
-import dev.firn.internal.lease.Reservation;
 import dev.firn.internal.lease.WorkerRules;
 import dev.firn.internal.settings.LeaseSettings;
 import dev.firn.internal.store.ClockReading;
@@ -78,13 +78,13 @@ enum Defect {
     LossRules lossRules(LeaseSettings settings) {
         return new LossRules(settings) {
             @Override
-            public Reckoning now(Reservation reservation, ClockReading clock) {
+            public Reckoning now(LeaseRequest request, ClockReading clock) {
                 if (is(DATABASE_CLOCK_ALONE) || is(WALL_CLOCK_ALONE)) {
                     return new Reckoning(
                             is(WALL_CLOCK_ALONE) ? clock.receivedMillis() : clock.databaseMillis(),
                             clock.receivedNanos());
                 }
-                return super.now(reservation, clock);
+                return super.now(request, clock);
             }
 
             @Override
@@ -95,19 +95,19 @@ enum Defect {
             }
 
             @Override
-            public Guard afterLoss(Snapshot seen, Reservation reservation, long nowMillis) {
+            public Guard afterLoss(Snapshot seen, LeaseRequest request, long nowMillis) {
                 if (is(CEILING_TRUSTED_AGAINST_A_WITNESS)
                         && seen.highestCeilingMillis().isPresent()) {
                     return new Guard(
                             seen.guard().longestLeaseMillis(),
                             seen.highestCeilingMillis().getAsLong());
                 }
-                return super.afterLoss(seen, reservation, nowMillis - (is(NO_MARGIN) ? MARGIN_MILLIS : 0));
+                return super.afterLoss(seen, request, nowMillis - (is(NO_MARGIN) ? MARGIN_MILLIS : 0));
             }
 
             @Override
-            public boolean witnesses(Claim claim, List<WorkerRow> rows, Reservation reservation, long nowMillis) {
-                return !is(NO_WITNESS) && super.witnesses(claim, rows, reservation, nowMillis);
+            public boolean witnesses(Claim claim, List<WorkerRow> rows, LeaseRequest request, long nowMillis) {
+                return !is(NO_WITNESS) && super.witnesses(claim, rows, request, nowMillis);
             }
         };
     }

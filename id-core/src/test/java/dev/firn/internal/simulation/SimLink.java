@@ -5,10 +5,10 @@ import dev.firn.internal.lease.Acquisition;
 import dev.firn.internal.lease.Admission;
 import dev.firn.internal.lease.Claim;
 import dev.firn.internal.lease.Confirmation;
+import dev.firn.internal.lease.LeaseRequest;
 import dev.firn.internal.lease.Mark;
 import dev.firn.internal.lease.Registrar;
 import dev.firn.internal.lease.Renewal;
-import dev.firn.internal.lease.Reservation;
 import dev.firn.internal.store.ClockReading;
 import dev.firn.internal.store.StoreException;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -83,7 +83,7 @@ final class SimLink implements Registrar {
             ClockReading clock = registrar.readClock();
             long fastMillis = clock.databaseMillis() - SimClock.START_MILLIS - world.nanos() / SimWorld.MILLI;
             simulation.startTrustedAFastDatabase |=
-                    fastMillis > 1000 && Math.abs(clock.offsetMillis()) <= Reservation.SKEW_MILLIS;
+                    fastMillis > 1000 && Math.abs(clock.offsetMillis()) <= LeaseRequest.SKEW_MILLIS;
             return clock;
         });
     }
@@ -92,19 +92,19 @@ final class SimLink implements Registrar {
     public void migrate() {}
 
     @Override
-    public void register(Reservation reservation) throws StoreException {
+    public void register(LeaseRequest request) throws StoreException {
         send(() -> {
-            registrar.register(reservation);
+            registrar.register(request);
             return true;
         });
     }
 
     @Override
-    public Acquisition acquire(String holder, Reservation reservation, Consumer<Claim> beforeCommit)
+    public Acquisition acquire(String holder, LeaseRequest request, Consumer<Claim> beforeCommit)
             throws StoreException {
         AtomicBoolean listening = new AtomicBoolean(true);
         try {
-            return send(() -> registrar.acquire(holder, reservation, claim -> {
+            return send(() -> registrar.acquire(holder, request, claim -> {
                 if (listening.get()) {
                     beforeCommit.accept(claim);
                 }
@@ -115,27 +115,26 @@ final class SimLink implements Registrar {
     }
 
     @Override
-    public Renewal renew(Claim claim, Reservation reservation) throws StoreException {
+    public Renewal renew(Claim claim, LeaseRequest request) throws StoreException {
         if (simulation.defect == Defect.CEILING_RAISED_BEFORE_COMMIT) {
             process.node
                     .grants()
                     .current()
-                    .raiseCeiling(new Ticks(simulation.layout)
-                            .at(reservation.localMillis() + process.settings.leaseMillis()));
+                    .raiseCeiling(
+                            new Ticks(simulation.layout).at(request.localMillis() + process.settings.leaseMillis()));
         }
         // Only a commit can really be late, so a late renewal does not take its sender's own release for a loss.
-        Reservation stale =
-                new Reservation(reservation.localMillis(), reservation.leadMillis(), reservation.reckoning(), 0, 0);
-        Renewal renewal = send(() -> deliverRenewal(claim, reservation), () -> deliverRenewal(claim, stale));
+        LeaseRequest stale = new LeaseRequest(request.localMillis(), request.leadMillis(), request.reckoning(), 0, 0);
+        Renewal renewal = send(() -> deliverRenewal(claim, request), () -> deliverRenewal(claim, stale));
         return simulation.defect == Defect.SURVIVOR_RENEWS_IN_PLACE && renewal instanceof Confirmation it
                 ? new Confirmation(
                         it.ceilingMillis(), Admission.OPEN, it.longestLeaseMillis(), it.census(), it.clock(), it.now())
                 : renewal;
     }
 
-    private Renewal deliverRenewal(Claim claim, Reservation reservation) throws StoreException {
-        simulation.losses.beforeRequest(claim, reservation);
-        return registrar.renew(claim, reservation);
+    private Renewal deliverRenewal(Claim claim, LeaseRequest request) throws StoreException {
+        simulation.losses.beforeRequest(claim, request);
+        return registrar.renew(claim, request);
     }
 
     @Override

@@ -1,8 +1,8 @@
 package dev.firn.internal.simulation;
 
 import dev.firn.internal.lease.Claim;
+import dev.firn.internal.lease.LeaseRequest;
 import dev.firn.internal.lease.LossRules;
-import dev.firn.internal.lease.Reservation;
 import dev.firn.internal.store.MemoryTable;
 import dev.firn.internal.store.MemoryTable.Backup;
 import dev.firn.internal.store.WorkerRow;
@@ -98,15 +98,15 @@ final class SimLosses {
     }
 
     /** A restore that leaves no trace is covered only if a witness reaches it first. Any other time, it leaves one. */
-    void beforeRequest(Claim renewed, Reservation reservation) {
+    void beforeRequest(Claim renewed, LeaseRequest request) {
         if (unnoticed) {
             unnoticed = false;
             WorkerRow row =
                     renewed == null ? null : table.rows.get(renewed.rowKeys().get(0));
             if (row == null
                     || table.guard == null
-                    || Math.max(row.markMillis(), table.guard.notBeforeMillis()) >= reservation.confirmedMillis()
-                    || table.ceilingCovers(reservation.confirmedMillis())) {
+                    || Math.max(row.markMillis(), table.guard.notBeforeMillis()) >= request.confirmedMillis()
+                    || table.ceilingCovers(request.confirmedMillis())) {
                 table.newTimeline();
             }
         }

@@ -52,7 +52,12 @@ final class HikariPools {
             PropertyElf.setTargetFromProperties(inner, pool.getDataSourceProperties());
         }
         ConnectorDataSource login = inner == null
-                ? ConnectorDataSource.direct(pool.getJdbcUrl(), user, password, pool.getDataSourceProperties())
+                ? ConnectorDataSource.direct(
+                        Pools.driverNamed(pool.getDriverClassName()),
+                        pool.getJdbcUrl(),
+                        user,
+                        password,
+                        pool.getDataSourceProperties())
                 : Destination.loginOf(inner, user, password);
         return login.getConnection();
     }

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.firn.internal.connect.ConnectorDataSource;
 import dev.firn.internal.connect.Destination;
+import java.sql.Driver;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
@@ -13,6 +14,7 @@ import java.util.Properties;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.BeanUtils;
 import org.springframework.beans.BeanWrapperImpl;
 import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.beans.PropertyAccessor;
@@ -97,15 +99,13 @@ final class Pools {
         String driver = (String) settings.getPropertyValue("driverClassName");
         String url = String.valueOf(settings.getPropertyValue("url"));
         String user = (String) settings.getPropertyValue("username");
-        ConnectorDataSource login = () -> {
-            register(driver, pool.getClass().getClassLoader());
-            return ConnectorDataSource.direct(
-                            url,
-                            user,
-                            (String) new BeanWrapperImpl(pool).getPropertyValue("password"),
-                            driverProperties instanceof Properties given ? given : new Properties())
-                    .getConnection();
-        };
+        ConnectorDataSource login = () -> ConnectorDataSource.direct(
+                        driverNamed(driver),
+                        url,
+                        user,
+                        (String) new BeanWrapperImpl(pool).getPropertyValue("password"),
+                        driverProperties instanceof Properties given ? given : new Properties())
+                .getConnection();
         return Destination.beside(
                 Arrays.asList(pool, url, user, initSql),
                 login,
@@ -113,15 +113,11 @@ final class Pools {
                 (Long) requireNonNull(lifetimeMillis));
     }
 
-    /** These pools load the driver only with their own first connection. */
-    private static void register(@Nullable String driver, ClassLoader loader) {
-        try {
-            if (driver != null) {
-                Class.forName(driver, true, loader);
-            }
-        } catch (ClassNotFoundException e) {
-            // The login will say that there is no driver for the URL.
-        }
+    /** A pool's driver may do more than the one that is registered for its URL, such as fetch a token. */
+    static @Nullable Driver driverNamed(@Nullable String className) {
+        return className == null
+                ? null
+                : BeanUtils.instantiateClass(ClassUtils.resolveClassName(className, null), Driver.class);
     }
 
     /** Returns what the source is or wraps. Tomcat's pool denies being a wrapper even for itself. */

@@ -1,6 +1,6 @@
 package dev.firn.spring.json;
 
-import dev.firn.spring.text.Marks;
+import dev.firn.spring.text.PublicIdAnnotations;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Member;
 import java.util.function.Function;
@@ -24,7 +24,7 @@ record JsonMember(
         @Nullable Class<?> content,
         boolean customized) {
     String name() {
-        return Marks.nameOf(member, index);
+        return PublicIdAnnotations.nameOf(member, index);
     }
 
     <A extends Annotation> @Nullable A annotation(Class<A> kind) {

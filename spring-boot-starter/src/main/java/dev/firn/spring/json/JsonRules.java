@@ -13,7 +13,7 @@ import dev.firn.spring.PublicId;
 import dev.firn.spring.text.IdFormat;
 import dev.firn.spring.text.IdFormat.Refused;
 import dev.firn.spring.text.IdFormats;
-import dev.firn.spring.text.Marks;
+import dev.firn.spring.text.PublicIdAnnotations;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -44,7 +44,7 @@ record JsonRules(IdFormats formats) {
 
     @Nullable
     IdFormat of(JsonMember member, Part part) {
-        Marks marks = formats.marksOf(member.member().getDeclaringClass());
+        PublicIdAnnotations marks = formats.marksOf(member.member().getDeclaringClass());
         PublicId mark = markOf(member, marks);
         Class<?> valueClass =
                 marks.valueClasses().isEmpty() ? null : marks.valueClasses().get(member.name());
@@ -72,8 +72,8 @@ record JsonRules(IdFormats formats) {
 
     /** Tells whether the member is an entity's {@code @Id}, and has the annotation itself. */
     boolean isEntityKey(JsonMember member) {
-        Marks marks = formats.marksOf(member.member().getDeclaringClass());
-        Marks.Key key = marks.key();
+        PublicIdAnnotations marks = formats.marksOf(member.member().getDeclaringClass());
+        PublicIdAnnotations.Key key = marks.key();
         return key != null && key.name().equals(member.name()) && markOf(member, marks) != null;
     }
 
@@ -114,7 +114,7 @@ record JsonRules(IdFormats formats) {
     /** Refuses a class if one of the members that Jackson uses could carry a marked ID unconverted. */
     @Nullable
     IdFormat refusalOf(Class<?> type, List<JsonMember> members, boolean writing) {
-        Marks marks = formats.marksOf(type);
+        PublicIdAnnotations marks = formats.marksOf(type);
         for (JsonMember member : members) {
             boolean converted = markOf(member, formats.marksOf(member.member().getDeclaringClass())) != null;
             if (converted && member.has(JsonTypeId.class)) {
@@ -152,24 +152,24 @@ record JsonRules(IdFormats formats) {
         return name.startsWith("com.fasterxml.jackson.") || name.startsWith("tools.jackson.");
     }
 
-    private static @Nullable PublicId markOf(JsonMember member, Marks marks) {
+    private static @Nullable PublicId markOf(JsonMember member, PublicIdAnnotations marks) {
         PublicId own = member.annotation(PublicId.class);
         return own != null || marks.byName().isEmpty() ? own : marks.byName().get(member.name());
     }
 
-    private static boolean mayShow(JsonMember member, Marks marks, List<JsonMember> members) {
+    private static boolean mayShow(JsonMember member, PublicIdAnnotations marks, List<JsonMember> members) {
         return member.has(JsonValue.class)
                 || marks.byName().keySet().stream()
                         .anyMatch(marked -> marks.mayShow(member.name(), marked) && !isUsed(marked, marks, members));
     }
 
-    private static boolean mayTake(JsonMember member, Marks marks, List<JsonMember> members) {
+    private static boolean mayTake(JsonMember member, PublicIdAnnotations marks, List<JsonMember> members) {
         return marks.mayTake(member.name())
                 && !marks.byName().keySet().stream().allMatch(marked -> isUsed(marked, marks, members));
     }
 
     /** Jackson also links members of different names, by their name in JSON. */
-    private static boolean isUsed(String marked, Marks marks, List<JsonMember> members) {
+    private static boolean isUsed(String marked, PublicIdAnnotations marks, List<JsonMember> members) {
         return members.stream()
                 .anyMatch(member -> member.name().equals(marked)
                         || (member.has(PublicId.class) && !marks.byName().containsKey(member.name())));

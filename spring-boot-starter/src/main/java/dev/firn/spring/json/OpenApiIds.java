@@ -11,7 +11,7 @@ import dev.firn.internal.settings.Spelling;
 import dev.firn.spring.json.JsonRules.Part;
 import dev.firn.spring.text.IdFormat;
 import dev.firn.spring.text.IdFormats;
-import dev.firn.spring.web.Place;
+import dev.firn.spring.web.BindingTarget;
 import io.swagger.v3.core.converter.AnnotatedType;
 import io.swagger.v3.core.converter.ModelConverter;
 import io.swagger.v3.core.converter.ModelConverterContext;
@@ -80,7 +80,7 @@ final class OpenApiIds implements ModelConverter, ParameterCustomizer {
 
     @Override
     public @Nullable Parameter customize(@Nullable Parameter described, MethodParameter parameter) {
-        Place place = Place.of(new TypeDescriptor(parameter), formats);
+        BindingTarget place = BindingTarget.of(new TypeDescriptor(parameter), formats);
         IdFormat format = formats.of(place.held());
         if (described != null && (place.mark() != null || format != null)) {
             describe(described.getSchema(), place.mark() == null && format != null ? patternOf(format) : PUBLIC);

@@ -16,7 +16,6 @@ import org.springframework.boot.actuate.endpoint.SanitizingFunction;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnSingleCandidate;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -29,7 +28,7 @@ final class OperationsAutoConfiguration {
     static class Boot3Health {
         @Bean
         @ConditionalOnMissingBean(name = {"firnHealthIndicator", "firnHealthContributor"})
-        @ConditionalOnProperty(name = "management.health.firn.enabled", matchIfMissing = true)
+        @org.springframework.boot.actuate.autoconfigure.health.ConditionalOnEnabledHealthIndicator("firn")
         org.springframework.boot.actuate.health.HealthIndicator firnHealthIndicator(IdGenerator generator) {
             return () -> {
                 NodeReport report = NodeReport.of(generator);
@@ -46,7 +45,7 @@ final class OperationsAutoConfiguration {
     static class Boot4Health {
         @Bean
         @ConditionalOnMissingBean(name = {"firnHealthIndicator", "firnHealthContributor"})
-        @ConditionalOnProperty(name = "management.health.firn.enabled", matchIfMissing = true)
+        @org.springframework.boot.health.autoconfigure.contributor.ConditionalOnEnabledHealthIndicator("firn")
         org.springframework.boot.health.contributor.HealthIndicator firnHealthIndicator(IdGenerator generator) {
             return () -> {
                 NodeReport report = NodeReport.of(generator);

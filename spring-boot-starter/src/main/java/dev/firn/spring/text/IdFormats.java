@@ -16,7 +16,7 @@ import org.springframework.beans.factory.ObjectProvider;
 public final class IdFormats {
     private final Supplier<PublicIds> keys;
     private final Map<String, PublicIds> byScope = new ConcurrentHashMap<>();
-    private final Map<Class<?>, Marks> marks = new ConcurrentHashMap<>();
+    private final Map<Class<?>, PublicIdAnnotations> marks = new ConcurrentHashMap<>();
     private final Map<Class<?>, LongFunction<?>> factories = new ConcurrentHashMap<>();
 
     private IdFormats(Supplier<PublicIds> keys) {
@@ -51,8 +51,8 @@ public final class IdFormats {
         return type == long.class || type == Long.class;
     }
 
-    public Marks marksOf(Class<?> type) {
-        return marks.computeIfAbsent(type, Marks::of);
+    public PublicIdAnnotations marksOf(Class<?> type) {
+        return marks.computeIfAbsent(type, PublicIdAnnotations::of);
     }
 
     /** Returns the format that a class has wherever it is used, or null if it is neither a typed ID nor marked as one. */
@@ -79,11 +79,11 @@ public final class IdFormats {
 
     /** Returns the format of an entity's key, or null if that is neither typed nor public. */
     public @Nullable IdFormat ofKey(Class<?> entity) {
-        Marks all = marksOf(entity);
+        PublicIdAnnotations all = marksOf(entity);
         if (all.key() == null) {
             return null;
         }
-        Marks.Key key = all.key();
+        PublicIdAnnotations.Key key = all.key();
         PublicId mark = all.byName().get(key.name());
         return mark == null ? of(key.type()) : of(key.type(), mark, "the key of " + entity.getName());
     }

@@ -38,7 +38,8 @@ final class BinderConversion implements ConversionService {
     void install() {
         DataBinder.NameResolver names = binder.getNameResolver();
         binder.setNameResolver(parameter -> {
-            constructing = Place.of(new TypeDescriptor(parameter), formats).mark();
+            constructing =
+                    BindingTarget.of(new TypeDescriptor(parameter), formats).mark();
             return names == null ? null : names.resolveName(parameter);
         });
         binder.setConversionService(this);
@@ -64,8 +65,8 @@ final class BinderConversion implements ConversionService {
         if (source == null) {
             return service.convert(value, null, target);
         }
-        Place from = Place.of(source, formats);
-        Place to = Place.of(target, formats);
+        BindingTarget from = BindingTarget.of(source, formats);
+        BindingTarget to = BindingTarget.of(target, formats);
         if (to.owner() == null && to.mark() == null && binder.getTarget() == null) {
             to = to.with(constructing);
         }
@@ -87,7 +88,7 @@ final class BinderConversion implements ConversionService {
         }
     }
 
-    private void checkProperty(Place property, Class<?> owner) {
+    private void checkProperty(BindingTarget property, Class<?> owner) {
         if (IdFormats.isTyped(owner)) {
             throw new IllegalArgumentException("An ID is passed as one text, and has no parts.");
         }
@@ -105,14 +106,14 @@ final class BinderConversion implements ConversionService {
         }
     }
 
-    private @Nullable IdFormat formatOf(Place place) {
+    private @Nullable IdFormat formatOf(BindingTarget place) {
         PublicId mark = place.mark();
         return mark == null
                 ? formats.of(place.held())
                 : formats.of(place.held(), mark, place.descriptor().getSource());
     }
 
-    private boolean isPublic(Place place) {
+    private boolean isPublic(BindingTarget place) {
         IdFormat format = formatOf(place);
         return format == null ? entities.hasPublicKey(place.held()) : format.isPublic();
     }

@@ -4,7 +4,7 @@ import dev.firn.IdGenerationException;
 import dev.firn.spring.PublicId;
 import dev.firn.spring.text.IdFormats;
 import dev.firn.spring.text.KotlinClasses;
-import dev.firn.spring.text.Marks;
+import dev.firn.spring.text.PublicIdAnnotations;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.MethodParameter;
 import org.springframework.core.ResolvableType;
@@ -16,7 +16,7 @@ import org.springframework.web.method.HandlerMethod;
 /** Stops the start where a controller has an ID in a place that nothing converts. */
 record HandlerCheck(IdFormats formats) {
     void check(HandlerMethod handler) {
-        if (handler.hasMethodAnnotation(PublicId.class) || Marks.on(handler.getBeanType()) != null) {
+        if (handler.hasMethodAnnotation(PublicId.class) || PublicIdAnnotations.on(handler.getBeanType()) != null) {
             throw new IdGenerationException(
                     "@PublicId is on the result or the class of " + handler + ", where it has no effect.",
                     "Return a typed ID that has it on its class, or a record that has it on a field.",
@@ -50,7 +50,7 @@ record HandlerCheck(IdFormats formats) {
     }
 
     private static boolean holdsIds(MethodParameter parameter) {
-        Class<?> held = Place.heldBy(ResolvableType.forMethodParameter(parameter));
+        Class<?> held = BindingTarget.heldBy(ResolvableType.forMethodParameter(parameter));
         return IdFormats.isLong(held) || IdFormats.isTyped(held);
     }
 }

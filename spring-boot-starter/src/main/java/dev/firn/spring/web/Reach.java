@@ -2,7 +2,7 @@ package dev.firn.spring.web;
 
 import dev.firn.spring.text.IdFormats;
 import dev.firn.spring.text.KotlinClasses;
-import dev.firn.spring.text.Marks;
+import dev.firn.spring.text.PublicIdAnnotations;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Method;
 import java.lang.reflect.Type;
@@ -34,7 +34,7 @@ final class Reach {
         if (expanded.add(type.getType())) {
             Stream.of(type.getGenerics()).forEach(this::add);
         }
-        Marks.withSupertypes(type.toClass()).filter(seen::add).forEach(found::add);
+        PublicIdAnnotations.withSupertypes(type.toClass()).filter(seen::add).forEach(found::add);
         return this;
     }
 

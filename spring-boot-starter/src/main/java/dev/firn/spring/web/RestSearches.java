@@ -24,7 +24,7 @@ record RestSearches(IdFormats formats) implements HandlerExceptionResolver {
         if (!(failure instanceof QueryMethodParameterConversionException search)) {
             return null;
         }
-        Place place = Place.of(new TypeDescriptor(search.getParameter()), formats);
+        BindingTarget place = BindingTarget.of(new TypeDescriptor(search.getParameter()), formats);
         Throwable cause = NestedExceptionUtils.getMostSpecificCause(search);
         if (cause instanceof IllegalArgumentException && (place.mark() != null || IdFormats.isTyped(place.held()))) {
             cause = new ResponseStatusException(HttpStatus.BAD_REQUEST, cause.getMessage());

@@ -2,7 +2,7 @@ package dev.firn.spring.web;
 
 import dev.firn.PublicIds;
 import dev.firn.spring.text.IdFormats;
-import dev.firn.spring.text.Marks;
+import dev.firn.spring.text.PublicIdAnnotations;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Map;
@@ -52,12 +52,13 @@ final class Usage {
         List<Class<?>> classes = Stream.of(Controller.class, ControllerAdvice.class)
                 .flatMap(kind -> Stream.of(beans.getBeanNamesForAnnotation(kind)))
                 .map(beans::getType)
-                .flatMap(Marks::withSupertypes)
+                .flatMap(PublicIdAnnotations::withSupertypes)
                 .toList();
         for (Class<?> controller : classes) {
             reach.addArguments(controller);
             for (Method method : ReflectionUtils.getDeclaredMethods(controller)) {
-                if (Stream.of(method.getParameters()).anyMatch(parameter -> Marks.on(parameter) != null)) {
+                if (Stream.of(method.getParameters())
+                        .anyMatch(parameter -> PublicIdAnnotations.on(parameter) != null)) {
                     throw IdFormats.noKey("on a parameter of " + controller.getName() + "." + method.getName());
                 }
                 reach.addSignature(method);

@@ -20,6 +20,7 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Properties;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AutoClose;
@@ -29,6 +30,7 @@ import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.springframework.beans.BeanWrapperImpl;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
@@ -105,6 +107,32 @@ class PoolsTest {
             });
             assertThat(pool.lent().getAsInt()).isZero();
             assertThat(database.heldWorkers()).isZero();
+        }
+    }
+
+    /** Supplies the password itself on a plain URL, as a driver for cloud tokens does. */
+    public static final class TokenDriver extends org.postgresql.Driver {
+        @Override
+        public Connection connect(String url, Properties given) throws SQLException {
+            Properties properties = (Properties) given.clone();
+            properties.setProperty("password", "role-secret");
+            return super.connect(url, properties);
+        }
+    }
+
+    static Stream<Kind> poolsWithADriver() {
+        return Kind.chosen().filter(List.of(Kind.HIKARI, Kind.TOMCAT, Kind.DBCP2)::contains);
+    }
+
+    @ParameterizedTest
+    @MethodSource("poolsWithADriver")
+    void theLeaseLogsInThroughThePoolsDriver(Kind kind) {
+        String role = asAnotherOwner(database).user();
+        try (Pool pool = kind.open(new TestDatabase(database.url(), role, "none"))) {
+            new BeanWrapperImpl(pool.source()).setPropertyValue("driverClassName", TokenDriver.class.getName());
+
+            on(pool.source())
+                    .run(context -> assertThat(generatorOf(context).next()).isPositive());
         }
     }
 

@@ -9,13 +9,13 @@ import java.sql.SQLException;
 
 /** What is to happen in place of a connection's own {@code close()}. */
 @FunctionalInterface
-public interface Closing {
+public interface CloseAction {
     void close() throws SQLException;
 
     /** Returns the connection in a form that ends this way. */
-    static Connection by(Closing closing, Connection connection) {
+    static Connection by(CloseAction closing, Connection connection) {
         return (Connection) Proxy.newProxyInstance(
-                Closing.class.getClassLoader(), new Class<?>[] {Connection.class}, (proxy, method, arguments) -> {
+                CloseAction.class.getClassLoader(), new Class<?>[] {Connection.class}, (proxy, method, arguments) -> {
                     if (method.getName().equals("close")) {
                         closing.close();
                         return null;

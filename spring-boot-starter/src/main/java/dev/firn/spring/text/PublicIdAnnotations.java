@@ -25,7 +25,7 @@ import org.springframework.util.StringUtils;
  * Where {@link PublicId} stands in one class and its supertypes. A property is marked by its field, getter, setter or
  * constructor parameter alike. Jackson and Spring each look at only some of those, and Kotlin picks one by rules of its own.
  */
-public final class Marks {
+public final class PublicIdAnnotations {
     /** The property that has JPA's or Spring Data's {@code @Id}. */
     public record Key(String name, Class<?> type) {}
 
@@ -46,10 +46,10 @@ public final class Marks {
     private @Nullable PublicId onClass;
     private @Nullable Key key;
 
-    private Marks() {}
+    private PublicIdAnnotations() {}
 
-    static Marks of(Class<?> type) {
-        Marks marks = new Marks();
+    static PublicIdAnnotations of(Class<?> type) {
+        PublicIdAnnotations marks = new PublicIdAnnotations();
         withSupertypes(type).forEach(owner -> marks.add(owner, type));
         if (marks.onClass == null && (IdFormats.isTyped(type) || KotlinClasses.isValueClass(type))) {
             marks.onClass = marks.byName.values().stream().findFirst().orElse(null);
@@ -68,7 +68,7 @@ public final class Marks {
         return Stream.concat(
                 Stream.of(type),
                 Stream.concat(Stream.ofNullable(type.getSuperclass()), Stream.of(type.getInterfaces()))
-                        .flatMap(Marks::withSupertypes));
+                        .flatMap(PublicIdAnnotations::withSupertypes));
     }
 
     /** Finds the annotation also where it stands on one of the application's own. */
@@ -167,7 +167,7 @@ public final class Marks {
             getters.add(addProperty(method, result));
             if (method.getName().equals("build")) {
                 // A builder's methods stand for the properties of what it builds.
-                Marks built = new Marks();
+                PublicIdAnnotations built = new PublicIdAnnotations();
                 withSupertypes(result.toClass()).forEach(built::addBuilt);
                 built.byName.forEach(byName::putIfAbsent);
             }

@@ -9,7 +9,7 @@ package dev.firn.internal.lease;
  * @param confirmedMillis the highest ceiling confirmed under its latest claim, or 0 if it never had one
  * @param longestLeaseMillis the longest that it has seen on record
  */
-public record Reservation(
+public record LeaseRequest(
         long localMillis, long leadMillis, Reckoning reckoning, long confirmedMillis, long longestLeaseMillis) {
     /** How far two clocks may differ. */
     public static final long SKEW_MILLIS = 2_000;

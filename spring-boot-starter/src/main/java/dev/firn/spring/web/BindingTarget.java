@@ -3,7 +3,7 @@ package dev.firn.spring.web;
 import dev.firn.spring.PublicId;
 import dev.firn.spring.text.IdFormats;
 import dev.firn.spring.text.KotlinClasses;
-import dev.firn.spring.text.Marks;
+import dev.firn.spring.text.PublicIdAnnotations;
 import java.lang.reflect.Field;
 import java.lang.reflect.Member;
 import java.lang.reflect.Method;
@@ -21,14 +21,14 @@ import org.springframework.util.ObjectUtils;
  * @param held the type of its elements, or else its own
  * @param bare whether that is a Kotlin value class which the JVM sees as a {@code long}
  */
-public record Place(
+public record BindingTarget(
         TypeDescriptor descriptor,
         @Nullable Class<?> owner,
         String name,
         @Nullable PublicId mark,
         Class<?> held,
         boolean bare) {
-    public static Place of(TypeDescriptor descriptor, IdFormats formats) {
+    public static BindingTarget of(TypeDescriptor descriptor, IdFormats formats) {
         PublicId mark = descriptor.getAnnotation(PublicId.class);
         Class<?> valueClass = null;
         Class<?> owner = null;
@@ -40,7 +40,7 @@ public record Place(
                     || parameter.getParameterIndex() < 0
                     || member.getName().startsWith("set")) {
                 owner = parameter.getContainingClass();
-                name = Marks.nameOf(member, parameter.getParameterIndex());
+                name = PublicIdAnnotations.nameOf(member, parameter.getParameterIndex());
             }
         } else if (descriptor.getSource() instanceof Field field) {
             owner = field.getDeclaringClass();
@@ -50,7 +50,7 @@ public record Place(
             mark = formats.marksOf(owner).byName().get(name);
         }
         Class<?> held = valueClass == null ? heldBy(descriptor.getResolvableType()) : valueClass;
-        return new Place(descriptor, owner, name, mark, held, valueClass != null);
+        return new BindingTarget(descriptor, owner, name, mark, held, valueClass != null);
     }
 
     static Class<?> heldBy(ResolvableType type) {
@@ -64,8 +64,8 @@ public record Place(
         return type.toClass() == Optional.class ? heldBy(type.getGeneric(0)) : type.toClass();
     }
 
-    Place with(@Nullable PublicId mark) {
-        return new Place(descriptor, owner, name, mark, held, bare);
+    BindingTarget with(@Nullable PublicId mark) {
+        return new BindingTarget(descriptor, owner, name, mark, held, bare);
     }
 
     /** Returns the descriptor with the mark among its annotations, from where Spring passes it on to the elements. */
