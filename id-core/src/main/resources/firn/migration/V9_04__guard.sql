@@ -96,10 +96,12 @@ END
 $$;
 
 -- The one definition of a loss. With one, ceiling_ms is the highest mark ever written, if that is known.
+-- The caller holds locks that an administrator's script may be waiting for. The short lock_timeout makes the caller give way
+-- before the server looks for a deadlock, and perhaps ends the script.
 CREATE OR REPLACE FUNCTION firn_ids._read_guard(
     OUT layout bigint[], OUT registered_lease_ms bigint, OUT longest_lease_ms bigint, OUT not_before_ms bigint,
     OUT lost boolean, OUT ceiling_ms bigint, OUT database text)
-LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET lock_timeout = 600 AS $$
 DECLARE
     here   record := firn_ids._history();
     l      record;

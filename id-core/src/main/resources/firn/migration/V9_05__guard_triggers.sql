@@ -3,8 +3,9 @@
 
 DO $$ BEGIN PERFORM pg_advisory_xact_lock(1718186606); END $$;
 
+-- The lock_timeout has the same reason as that of _read_guard().
 CREATE OR REPLACE FUNCTION firn_ids._track_ceiling() RETURNS trigger
-LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET lock_timeout = 600 AS $$
 BEGIN
     PERFORM firn_ids._raise_ceiling(NEW.last_seen_ms, NULL);
     RETURN NULL;

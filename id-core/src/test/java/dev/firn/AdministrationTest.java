@@ -130,6 +130,26 @@ class AdministrationTest {
         }
     }
 
+    @ParameterizedTest
+    @Tag("long")
+    @ValueSource(strings = {"guard_seal", "guard_ceiling", "guard_lock"})
+    void aScriptThatLocksEveryObjectIsNoVictimOfADeadlockWithARenewal(String lockedFirst) throws SQLException {
+        // Only the script looks for deadlocks, as when it happens to be the first to wait.
+        database.execute("ALTER DATABASE " + database.name() + " SET deadlock_timeout = '1min'");
+        try (LeasedIdGenerator ids = builder().start();
+                Connection open = database.dataSource().getConnection();
+                Statement script = open.createStatement()) {
+            script.execute("SET deadlock_timeout = '1s'; BEGIN; ALTER TABLE firn_ids." + lockedFirst + " OWNER TO CURRENT_USER");
+            await().until(() -> database.number("SELECT count(*) FROM pg_stat_activity"
+                            + " WHERE datname = current_database() AND wait_event = 'relation'")
+                    > 0);
+
+            script.execute("ALTER TABLE firn_ids.layout OWNER TO CURRENT_USER; COMMIT");
+
+            awaitRenewals(ids);
+        }
+    }
+
     @Test
     @Tag("long")
     void aCacheOnTheCounterIsRefusedWithItsCure() {
