@@ -139,7 +139,8 @@ class AdministrationTest {
         try (LeasedIdGenerator ids = builder().start();
                 Connection open = database.dataSource().getConnection();
                 Statement script = open.createStatement()) {
-            script.execute("SET deadlock_timeout = '1s'; BEGIN; ALTER TABLE firn_ids." + lockedFirst + " OWNER TO CURRENT_USER");
+            script.execute("SET deadlock_timeout = '1s'; BEGIN; ALTER TABLE firn_ids." + lockedFirst
+                    + " OWNER TO CURRENT_USER");
             await().until(() -> database.number("SELECT count(*) FROM pg_stat_activity"
                             + " WHERE datname = current_database() AND wait_event = 'relation'")
                     > 0);

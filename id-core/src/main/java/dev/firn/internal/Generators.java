@@ -3,7 +3,7 @@ package dev.firn.internal;
 import dev.firn.IdGenerator;
 import dev.firn.LeasedIdGenerator;
 import dev.firn.internal.clock.HostTime;
-import dev.firn.internal.connect.Connections;
+import dev.firn.internal.connect.LeaseConnection;
 import dev.firn.internal.lease.HolderNames;
 import dev.firn.internal.lease.Start;
 import dev.firn.internal.settings.LeaseSettings;
@@ -44,22 +44,22 @@ public final class Generators {
         LeaseSettings lease = LeaseSettings.of(settings);
         boolean cacheClock = settings.isOn(Setting.CACHED_CLOCK);
         HostTime time = new HostTime(clock);
-        Connections connections =
-                Connections.forLease(dataSource, time, lease.leaseMillis(), Start.firstLoginMillis(lease));
+        LeaseConnection connection =
+                new LeaseConnection(dataSource, time, lease.leaseMillis(), Start.firstLoginMillis(lease));
         Migrations migrations = new Migrations(
                 settings.get(Setting.SCHEMA, String.class),
                 permission(settings),
                 scripts -> {
                     if (migrator != null) {
-                        connections.makeRoom();
+                        connection.makeRoom();
                         migrator.accept(scripts);
                     }
                 },
                 log());
         return ThreadedGenerator.start(
                 lease,
-                new PostgresLeaseStore(connections, minters, migrations, time, lease.leaseMillis()),
-                connections,
+                new PostgresLeaseStore(connection, minters, migrations, time, lease.leaseMillis()),
+                connection,
                 time,
                 cacheClock,
                 new HolderNames(application));

@@ -9,7 +9,7 @@ import dev.firn.LeasedIdGenerator;
 import dev.firn.WorkerLease;
 import dev.firn.internal.clock.CachedClock;
 import dev.firn.internal.clock.HostTime;
-import dev.firn.internal.connect.Connections;
+import dev.firn.internal.connect.LeaseConnection;
 import dev.firn.internal.lease.HolderNames;
 import dev.firn.internal.lease.Host;
 import dev.firn.internal.lease.LeaseRefusals;
@@ -42,7 +42,7 @@ final class ThreadedGenerator implements LeasedIdGenerator {
     private static final long AFTER_DEFECT_NANOS = 1_000_000_000;
 
     private final LeaseStore store;
-    private final Connections connections;
+    private final LeaseConnection connection;
     private final Logger log = Generators.log();
     private final @Nullable CachedClock cachedClock;
     private final Assembly parts;
@@ -54,12 +54,12 @@ final class ThreadedGenerator implements LeasedIdGenerator {
     private ThreadedGenerator(
             LeaseSettings settings,
             LeaseStore store,
-            Connections connections,
+            LeaseConnection connection,
             HostTime time,
             boolean cacheClock,
             HolderNames names) {
         this.store = store;
-        this.connections = connections;
+        this.connection = connection;
         cachedClock = cacheClock ? new CachedClock(time) : null;
         parts = Assembly.of(
                 settings,
@@ -70,7 +70,7 @@ final class ThreadedGenerator implements LeasedIdGenerator {
                         names,
                         () -> ThreadLocalRandom.current().nextDouble(),
                         () -> LockSupport.unpark(thread),
-                        connections::giveBackIfBorrowed,
+                        connection::giveBackIfBorrowed,
                         log));
         fastPath = parts.fastPath();
         thread.setDaemon(true);
@@ -79,11 +79,11 @@ final class ThreadedGenerator implements LeasedIdGenerator {
     static LeasedIdGenerator start(
             LeaseSettings settings,
             LeaseStore store,
-            Connections connections,
+            LeaseConnection connection,
             HostTime time,
             boolean cacheClock,
             HolderNames names) {
-        ThreadedGenerator generator = new ThreadedGenerator(settings, store, connections, time, cacheClock, names);
+        ThreadedGenerator generator = new ThreadedGenerator(settings, store, connection, time, cacheClock, names);
         generator.thread.start();
         Optional<Refusal> refusal = generator.awaitStart();
         if (refusal.isPresent()) {
@@ -117,7 +117,7 @@ final class ThreadedGenerator implements LeasedIdGenerator {
                     LockSupport.parkNanos(sleepNanos);
                 }
             }
-            connections.beginAttempt(RELEASE_MILLIS);
+            connection.beginAttempt(RELEASE_MILLIS);
             parts.lease().release();
         }
     }
@@ -143,11 +143,11 @@ final class ThreadedGenerator implements LeasedIdGenerator {
     }
 
     private long attemptIfDue() {
-        connections.beginAttempt(parts.start().patienceMillis());
+        connection.beginAttempt(parts.start().patienceMillis());
         try {
             return parts.start().step();
         } finally {
-            connections.endAttempt();
+            connection.endAttempt();
         }
     }
 
@@ -219,7 +219,7 @@ final class ThreadedGenerator implements LeasedIdGenerator {
         try {
             thread.join(RELEASE_MILLIS);
             if (thread.isAlive()) {
-                connections.cutOff();
+                connection.cutOff();
                 thread.join(CUT_OFF_MILLIS);
             }
         } catch (InterruptedException e) {

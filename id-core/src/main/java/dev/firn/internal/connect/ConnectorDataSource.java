@@ -10,7 +10,6 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import javax.sql.DataSource;
@@ -42,14 +41,18 @@ public interface ConnectorDataSource extends DataSource {
             Properties driverProperties) {
         return () -> {
             Properties properties = new Properties();
-            boolean known = url.startsWith("jdbc:postgresql:");
-            if (known) {
-                // A silent host must soon make way for the next. A single one may be waking up, or overrun by logins.
-                String seconds = url.split("\\?", 2)[0].contains(",") ? "3" : "60";
-                properties.putAll(Map.of("ApplicationName", "firn", "socketTimeout", seconds));
-                if (LoginSockets.areVisibleToDriverOf(url)) {
+            // A wrapper, as in jdbc:aws-wrapper:postgresql:, hands the properties on to the PostgreSQL driver.
+            if (url.matches("(?s)jdbc:([\\w-]+:)*postgresql:.*")) {
+                properties.setProperty("ApplicationName", "firn");
+                if (LoginSockets.areVisibleToTheDriver()) {
                     properties.setProperty("socketFactory", LoginSockets.class.getName());
                 }
+            }
+            // Wrappers disagree about the unit of socketTimeout, so only the driver itself is given one.
+            boolean unwrapped = url.startsWith("jdbc:postgresql:");
+            if (unwrapped) {
+                // A silent host must soon make way for the next. A single one may be waking up, or overrun by logins.
+                properties.setProperty("socketTimeout", url.split("\\?", 2)[0].contains(",") ? "3" : "60");
             }
             driverProperties.forEach((name, value) -> properties.setProperty(name.toString(), value.toString()));
             if (username != null) {
@@ -58,7 +61,7 @@ public interface ConnectorDataSource extends DataSource {
             if (password != null) {
                 properties.setProperty("password", password);
             }
-            if (!known) {
+            if (!unwrapped) {
                 return connect(chosen, url, properties);
             }
             // The driver meets a login timeout by abandoning a thread and its socket. Its own DataSource spells out

@@ -25,8 +25,8 @@ public record Destination(Object identity, ConnectorDataSource login, long lifet
         return new Destination(source, loginOf(source, null, null), 0, false);
     }
 
-    /** As {@link #borrowed}, but the last connection is held in reserve, for when the source has none to spare. */
-    public static Destination reserved(DataSource source) {
+    /** As {@link #borrowed}, but the last connection is kept as a fallback, for when the source has none to spare. */
+    public static Destination withFallback(DataSource source) {
         return new Destination(source, source::getConnection, USUAL_LIFETIME_MILLIS, true);
     }
 
@@ -67,6 +67,16 @@ public record Destination(Object identity, ConnectorDataSource login, long lifet
             }
             return user == null ? source.getConnection() : source.getConnection(user, password);
         };
+    }
+
+    /** Tells whether a connection goes back to its source at the end of each attempt. */
+    boolean isBorrowed() {
+        return lifetimeMillis == 0;
+    }
+
+    /** Tells whether a connection that was made for this destination will also do for another. */
+    boolean isSameAs(Destination other) {
+        return identity.equals(other.identity);
     }
 
     public static boolean isDriversOwn(DataSource source) {

@@ -9,7 +9,7 @@ import java.sql.SQLException;
 import java.util.Properties;
 import javax.net.SocketFactory;
 
-/** The PostgreSQL driver's {@code socketFactory}. It lets a {@link Request} close the socket on which it is stuck. */
+/** The PostgreSQL driver's {@code socketFactory}. It lets a {@link Login} close the socket on which it is stuck. */
 public final class LoginSockets extends SocketFactory {
     private static final int CONNECT_MILLIS = 5_000;
 
@@ -25,9 +25,10 @@ public final class LoginSockets extends SocketFactory {
     }
 
     /** The driver may lie in a class loader above Firn's, as in an application server. */
-    static boolean areVisibleToDriverOf(String url) {
+    static boolean areVisibleToTheDriver() {
         try {
-            ClassLoader drivers = DriverManager.getDriver(url).getClass().getClassLoader();
+            ClassLoader drivers =
+                    DriverManager.getDriver("jdbc:postgresql:any").getClass().getClassLoader();
             return Class.forName(LoginSockets.class.getName(), false, drivers)
                     .getConstructor(Properties.class)
                     .getDeclaringClass()
@@ -45,8 +46,8 @@ public final class LoginSockets extends SocketFactory {
                 super.connect(address, connectMillis(timeoutMillis));
             }
         };
-        if (Thread.currentThread() instanceof Request request) {
-            request.watch(socket);
+        if (Thread.currentThread() instanceof Login login) {
+            login.watch(socket);
         }
         return socket;
     }

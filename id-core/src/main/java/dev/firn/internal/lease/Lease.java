@@ -34,6 +34,9 @@ public final class Lease implements LeaseSignal {
     /** How often the guard may be raised before a grant. One loss raises it once or twice. */
     private static final int MOST_RAISES = 4;
 
+    /** A release waits only briefly for a lock, such as one of autovacuum's, so it is tried this many times. */
+    private static final int RELEASE_ATTEMPTS = 5;
+
     /** No pause that is shorter makes a transaction time out. */
     private static final long SHORTEST_SPOILING_PAUSE_MILLIS = 450;
 
@@ -66,6 +69,7 @@ public final class Lease implements LeaseSignal {
     private long notBeforeMillis;
     private int raises;
     private boolean schemaMissing;
+    private boolean reconnected;
     /** Whether calls have been served, or could have been, ever since the last grant. */
     private boolean unbroken;
     /** Whether the last attempt may have been spoiled by a pause of this process. */
@@ -134,13 +138,19 @@ public final class Lease implements LeaseSignal {
         if (claim != null) {
             giveUp(claim, false);
         }
-        try {
-            releaseGivenUp();
-            if (claim != null) {
-                log.released(claim.workerIds(settings.mint()));
+        for (int attempt = 1; ; attempt++) {
+            try {
+                releaseGivenUp();
+                break;
+            } catch (StoreException e) {
+                if (e.kind() != StoreException.Kind.BUSY || attempt == RELEASE_ATTEMPTS) {
+                    log.notReleased(e);
+                    return;
+                }
             }
-        } catch (StoreException e) {
-            log.notReleased(e);
+        }
+        if (claim != null) {
+            log.released(claim.workerIds(settings.mint()));
         }
     }
 
@@ -194,16 +204,20 @@ public final class Lease implements LeaseSignal {
     }
 
     private void acquire() throws StoreException {
-        registrar.register(reserve());
-        // Only a second connection can show that they reach several servers.
-        host.reconnect().run();
+        registrar.register(newRequest());
+        // Only a second connection can show that the DataSource reaches several servers. If that login fails, the next
+        // attempt's connection is the second: on an overloaded server, two logins in a row might never succeed.
+        if (!reconnected) {
+            reconnected = true;
+            host.reconnect().run();
+        }
         try {
             releaseGivenUp();
         } catch (StoreException e) {
             // A locked row must not keep this generator from the free ones. The old claim expires.
             toRelease = null;
         }
-        LeaseRequest request = reserve();
+        LeaseRequest request = newRequest();
         Acquisition outcome = registrar.acquire(host.holderNames().get(), request, claim -> toRelease = claim);
         if (outcome instanceof Granted granted) {
             Claim claim = granted.claim();
@@ -224,7 +238,7 @@ public final class Lease implements LeaseSignal {
 
     private void renew(Claim claim) throws StoreException {
         long sentAtNanos = host.time().monotonicNanos();
-        LeaseRequest request = reserve();
+        LeaseRequest request = newRequest();
         Renewal outcome;
         try {
             outcome = registrar.renew(claim, request);
@@ -250,7 +264,7 @@ public final class Lease implements LeaseSignal {
         }
     }
 
-    private LeaseRequest reserve() {
+    private LeaseRequest newRequest() {
         long lastTick = grants.lastTick();
         long leadMillis = lead.covers(lastTick) ? ticks.startMillis(lastTick) : 0;
         return new LeaseRequest(lead.nowMillis(lastTick), leadMillis, reckoning, confirmedMillis, longestLeaseMillis);

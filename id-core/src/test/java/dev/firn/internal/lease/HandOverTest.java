@@ -153,4 +153,16 @@ class HandOverTest extends Scene {
         assertThat(millisOf(a.next())).isBetween(START + 99_000, START + 100_000);
         assertThat(a.node.status().clockStepBacks()).isOne();
     }
+
+    @Test
+    void aReleaseThatGaveWayToALockIsTriedAgain() {
+        App first = new App("");
+        int before = first.transactions;
+        first.failure = StoreException.Kind.BUSY;
+        first.beforeTransaction = () -> first.cutOff = first.transactions <= before + 2;
+
+        first.close();
+
+        assertThat(new App("").node.status().workerIds()).containsExactly(0);
+    }
 }

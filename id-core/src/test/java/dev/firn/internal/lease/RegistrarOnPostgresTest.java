@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.internal.RecordingLog;
 import dev.firn.internal.clock.HostTime;
-import dev.firn.internal.connect.Connections;
+import dev.firn.internal.connect.OccasionalConnections;
 import dev.firn.internal.store.LeaseStore;
 import dev.firn.internal.store.postgres.Migrations;
 import dev.firn.internal.store.postgres.PostgresLeaseStore;
@@ -21,7 +21,7 @@ class RegistrarOnPostgresTest extends RegistrarContract {
 
     @AutoClose
     private final LeaseStore store = new PostgresLeaseStore(
-            Connections.occasional(database.dataSource(), new HostTime(Clock.systemUTC())),
+            new OccasionalConnections(database.dataSource(), new HostTime(Clock.systemUTC())),
             List.of(),
             new Migrations("firn_ids", Migrations.Permission.ORDINARY, scripts -> {}, RecordingLog.SILENT),
             new HostTime(Clock.systemUTC()),

@@ -22,7 +22,7 @@ final class BeanRoute implements Route {
                 .filter(it -> beans.containsSingleton(it) && source.equals(beans.getSingleton(it)))
                 .findFirst()
                 .orElse(null);
-        last = Destination.reserved(source);
+        last = Destination.withFallback(source);
         last = destination();
     }
 

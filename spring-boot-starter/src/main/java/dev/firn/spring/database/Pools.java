@@ -40,7 +40,7 @@ final class Pools {
         }
         // This wrapper has credentials that the pool behind it does not know.
         Destination beside = find(source, SPRING + "UserCredentialsDataSourceAdapter") == null ? beside(source) : null;
-        return requireNonNullElse(beside, Destination.reserved(source));
+        return requireNonNullElse(beside, Destination.withFallback(source));
     }
 
     static boolean routes(DataSource source) {

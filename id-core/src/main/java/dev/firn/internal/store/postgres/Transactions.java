@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.firn.internal.clock.Time;
 import dev.firn.internal.connect.Connections;
+import dev.firn.internal.connect.OccasionalConnections;
 import dev.firn.internal.store.ClockReading;
 import dev.firn.internal.store.StoreException;
 import java.sql.Connection;
@@ -46,7 +47,7 @@ final class Transactions implements AutoCloseable {
 
     /** Holds no connection between transactions. */
     Transactions(DataSource dataSource, Failures failures, Time time, long leaseMillis) {
-        this(Connections.occasional(dataSource, time), failures, time, leaseMillis);
+        this(new OccasionalConnections(dataSource, time), failures, time, leaseMillis);
     }
 
     Transactions(Connections connections, Failures failures, Time time, long leaseMillis) {

@@ -4,9 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.firn.internal.clock.Time;
+import dev.firn.testdb.FaultProxy;
 import dev.firn.testdb.TestDatabase;
+import java.sql.Connection;
+import java.sql.Driver;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
+import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
@@ -16,11 +21,11 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 /** Real threads and connections, on time that the test drives. */
-class RequestsTest implements Time {
+class LoginsTest implements Time {
     @AutoClose
     private final TestDatabase database = TestDatabase.create();
 
-    private final Requests requests = new Requests(this, 1_500);
+    private final Logins logins = new Logins(this, 5_000, 5_000);
     private final List<Thread> asked = new CopyOnWriteArrayList<>();
     private final CompletableFuture<Boolean> answer = new CompletableFuture<>();
     private final AtomicLong nowNanos = new AtomicLong();
@@ -41,7 +46,7 @@ class RequestsTest implements Time {
 
     @AfterEach
     void end() {
-        requests.close();
+        logins.close();
         answer.complete(true);
     }
 
@@ -65,41 +70,41 @@ class RequestsTest implements Time {
 
     private void askFor(int seconds, Destination destination) throws SQLException {
         for (int i = 0; i < seconds; i++) {
-            assertThat(requests.await(destination, 0)).isNull();
+            assertThat(logins.await(destination, 0)).isNull();
             nowNanos.addAndGet(1_000_000_000);
         }
     }
 
     private void assertConnects(Destination destination) {
-        Requests.Arrival arrival = await().until(
+        Arrival arrival = await().until(
                         () -> {
                             nowNanos.addAndGet(2_000_000_000L);
-                            return requests.await(destination, 0);
+                            return logins.await(destination, 0);
                         },
                         it -> it != null);
         arrival.loan().giveBack();
     }
 
     @Test
-    void requestsThatNothingEndsAreBoundedAndAllButTheWinnerAreGivenBack() throws SQLException {
+    void loginsThatNothingEndsStayFewAndTheirLateConnectionsAreGivenBack() throws SQLException {
         Destination silent = hanging(false);
 
         askFor(86_400, silent);
-        await().until(() -> asked.size() >= 12);
+        await().until(() -> asked.size() >= 17);
         answer.complete(true);
         assertConnects(silent);
 
         await().until(() -> asked.stream().noneMatch(Thread::isAlive));
-        assertThat(asked.size()).isBetween(12, 14);
-        requests.close();
+        assertThat(asked.size()).isBetween(17, 19);
+        logins.close();
         await().until(() ->
                 database.number("SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()") == 1);
     }
 
     @Test
-    void requestsThatHangForGoodDoNotStopALaterOne() throws SQLException {
+    void loginsThatHangForGoodDoNotStopALaterOne() throws SQLException {
         Destination silent = hanging(false);
-        askFor(15, silent);
+        askFor(61, silent);
         await().until(() -> asked.size() >= 5);
 
         healed = true;
@@ -108,16 +113,39 @@ class RequestsTest implements Time {
     }
 
     @Test
-    void theOldestKeepsItsPlaceInTheQueueUntilTheClose() throws SQLException {
+    void aLoginKeepsItsPlaceInTheQueueUntilItsLimitWhichThenDoubles() throws SQLException {
         Destination exhausted = hanging(true);
-        askFor(1, exhausted);
+        askFor(5, exhausted);
         await().until(() -> asked.size() == 1);
-
-        askFor(120, exhausted);
-
-        await().until(() -> asked.stream().anyMatch(thread -> !thread.isAlive()));
         assertThat(asked.get(0).isAlive()).isTrue();
-        requests.close();
+
+        askFor(10, exhausted);
+        await().until(() -> asked.size() == 2 && !asked.get(0).isAlive());
+        assertThat(asked.get(1).isAlive()).isTrue();
+
+        askFor(1, exhausted);
+        await().until(() -> asked.size() == 3 && !asked.get(1).isAlive());
+        logins.close();
         await().until(() -> asked.stream().noneMatch(Thread::isAlive));
+    }
+
+    @Test
+    void aLoginThroughAWrappingDriverLosesItsSocketWhenItIsGivenUp() throws Exception {
+        Driver wrapper = new org.postgresql.Driver() {
+            @Override
+            public Connection connect(String url, Properties properties) throws SQLException {
+                return super.connect(url.replace("aws-wrapper:", ""), properties);
+            }
+        };
+        try (FaultProxy silent = new FaultProxy(database.address())) {
+            silent.set(FaultProxy.Mode.SWALLOW);
+            String url = database.via(silent.port()).url().replace("jdbc:", "jdbc:aws-wrapper:");
+            askFor(1, Destination.borrowed(ConnectorDataSource.direct(wrapper, url, "any", "any", new Properties())));
+            await().until(() -> silent.openConnections() > 0);
+
+            logins.giveUp();
+
+            await().atMost(Duration.ofSeconds(3)).until(() -> silent.openConnections() == 0);
+        }
     }
 }
