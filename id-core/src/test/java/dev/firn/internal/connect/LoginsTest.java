@@ -6,8 +6,9 @@ import static org.awaitility.Awaitility.await;
 import dev.firn.internal.clock.Time;
 import dev.firn.testdb.FaultProxy;
 import dev.firn.testdb.TestDatabase;
-import java.sql.Connection;
+import java.lang.reflect.Proxy;
 import java.sql.Driver;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -131,12 +132,11 @@ class LoginsTest implements Time {
 
     @Test
     void aLoginThroughAWrappingDriverLosesItsSocketWhenItIsGivenUp() throws Exception {
-        Driver wrapper = new org.postgresql.Driver() {
-            @Override
-            public Connection connect(String url, Properties properties) throws SQLException {
-                return super.connect(url.replace("aws-wrapper:", ""), properties);
-            }
-        };
+        Driver wrapper = (Driver) Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {Driver.class},
+                (proxy, connect, arguments) -> DriverManager.getConnection(
+                        arguments[0].toString().replace("aws-wrapper:", ""), (Properties) arguments[1]));
         try (FaultProxy silent = new FaultProxy(database.address())) {
             silent.set(FaultProxy.Mode.SWALLOW);
             String url = database.via(silent.port()).url().replace("jdbc:", "jdbc:aws-wrapper:");
