@@ -23,9 +23,11 @@ import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Consumer;
 import org.hibernate.SessionFactory;
 import org.hibernate.annotations.CollectionId;
 import org.hibernate.annotations.CollectionIdJdbcTypeCode;
+import org.hibernate.annotations.ColumnDefault;
 import org.hibernate.annotations.DynamicUpdate;
 import org.hibernate.annotations.NaturalId;
 import org.hibernate.envers.Audited;
@@ -137,6 +139,65 @@ class ColumnsTest {
     }
 
     @Test
+    void aStatelessUpdateThatWouldClearAnIdIsRefused() {
+        SessionFactory factory = factories.build(Assigned.class);
+        Assigned saved = persist(factory, new Assigned());
+
+        assertThatThrownBy(() -> factory.inStatelessTransaction(session -> session.update(new Assigned())))
+                .hasMessageContainingAll("Assigned.", "is unset", "Load the entity");
+        saved.text = "final";
+        factory.inStatelessTransaction(session -> session.update(saved));
+
+        assertThat(stored("Assigned")).isEqualTo(saved.ids());
+    }
+
+    @Entity(name = "Packet")
+    static class Packet {
+        @Id
+        Long id;
+
+        @SnowflakeId
+        Long tracking;
+    }
+
+    @Entity(name = "Express")
+    static class Express extends Packet {}
+
+    @Entity(name = "Letter")
+    static class Letter {
+        @Id
+        Long id;
+
+        @SnowflakeId
+        @ColumnDefault("firn_ids.next_id()")
+        Long tracking;
+    }
+
+    @Test
+    void anHqlInsertMustGiveEachIdOrLeaveItToADefault() {
+        SessionFactory factory = factories
+                .with("firn.sql-minting", "true")
+                .build(Packet.class, Express.class, Letter.class, Assigned.class);
+        Consumer<String> run = hql -> factory.inTransaction(
+                session -> session.createMutationQuery(hql).executeUpdate());
+
+        for (String hql : List.of(
+                "insert into Packet (id) values (1)",
+                "insert into Express (id) values (1)",
+                "insert into Packet (id) select id from Letter",
+                "insert into Assigned (id, reference, trace.origin, stamp.stamp) values (1, 2, 'a', 3)")) {
+            assertThatThrownBy(() -> run.accept(hql)).as(hql).hasStackTraceContaining("@ColumnDefault");
+        }
+        run.accept("insert into Packet (id, tracking) values (1, 7)");
+        run.accept(
+                "insert into Assigned (id, reference, trace.trace, stamp.stamp, stamp.weight) values (1, 2, 3, 4, 0)");
+        run.accept("insert into Letter (id) values (1)");
+
+        assertThat(factories.database.rows("SELECT tracking FROM Packet")).containsExactly("7");
+        assertThat(factories.database.number("SELECT tracking FROM Letter")).isGreaterThan(Integer.MAX_VALUE);
+    }
+
+    @Test
     void anUpdateMayChangeAnIdButNeverClearsIt() {
         SessionFactory factory = factories.build(Assigned.class);
         String ids = persist(factory, new Assigned()).ids();
@@ -216,7 +277,7 @@ class ColumnsTest {
     }
 
     @Test
-    void theMarkerMayBeOnTheGetterOfAnInterface() {
+    void theAnnotationMayBeOnTheGetterOfAnInterface() {
         persist(factories.build(Bill.class), new Bill());
 
         factories.assertLeased(factories.database.text("SELECT reference FROM Bill"));

@@ -179,7 +179,7 @@ class EmbeddedKeysTest {
     }
 
     @Test
-    void theMarkerMayBeOnTheIdClass() {
+    void theAnnotationMayBeOnTheIdClass() {
         factories.assertLeased(persist(factories.build(Tenanted.class), new Tenanted()).id);
     }
 }

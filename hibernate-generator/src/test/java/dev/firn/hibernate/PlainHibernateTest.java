@@ -74,7 +74,7 @@ class PlainHibernateTest {
                 .with("hibernate.dialect", "org.hibernate.dialect.PostgreSQLDialect")
                 .with("hibernate.boot.allow_jdbc_metadata_access", "false");
 
-        assertThat(factories.build(SavingTest.Plain.class).getMetamodel().getEntities())
+        assertThat(factories.build(PersistingTest.Plain.class).getMetamodel().getEntities())
                 .hasSize(1);
     }
 

@@ -23,19 +23,20 @@ public final class AttributeValues {
         return type == String.class ? Long::toString : Long::valueOf;
     }
 
-    /**
-     * Tells whether a value means "no ID yet": null, 0, empty text, or what a newly constructed object holds. In a Kotlin class -1
-     * does too, because its default values cannot be seen unless every parameter has one.
-     */
-    public static boolean isUnset(@Nullable Object value, Class<?> declarer, Supplier<List<Object>> heldByNew) {
+    /** Tells whether a value means "no ID yet": null, 0, empty text, or what a newly constructed object holds. */
+    public static boolean isUnset(@Nullable Object value, Supplier<List<Object>> heldByNew) {
         if (value == null) {
             return true;
         }
         Object plain = plain(value);
         return plain.equals(0L)
                 || plain.equals("")
-                || (plain.equals(-1L) && isKotlin(declarer))
                 || heldByNew.get().stream().anyMatch(held -> plain(held).equals(plain));
+    }
+
+    /** Tells whether a value is -1 in a Kotlin class, whose default values cannot be seen unless every parameter has one. */
+    public static boolean mayBeKotlinDefault(@Nullable Object value, Class<?> declarer) {
+        return value != null && plain(value).equals(-1L) && isKotlin(declarer);
     }
 
     private static Object plain(Object value) {

@@ -17,6 +17,7 @@ import org.hibernate.event.spi.PreUpdateEvent;
 import org.hibernate.event.spi.PreUpdateEventListener;
 import org.hibernate.event.spi.PreUpsertEvent;
 import org.hibernate.event.spi.PreUpsertEventListener;
+import org.hibernate.id.IdentifierGenerationException;
 import org.hibernate.persister.entity.EntityPersister;
 import org.jspecify.annotations.Nullable;
 
@@ -78,6 +79,9 @@ final class ColumnFiller implements PreInsertEventListener, PreUpsertEventListen
     public boolean onPreUpdate(PreUpdateEvent event) {
         Object entity = event.getEntity();
         for (Column column : columnsOf(event.getPersister())) {
+            if (event.getOldState() == null) {
+                column.requireSet(entity, event.getState(), event.getPersister());
+            }
             Object stored = column.in(event.getOldState(), event.getPersister());
             if (stored != null
                     && column.generator.isUnset(column.in(event.getState(), event.getPersister()), entity)
@@ -97,6 +101,20 @@ final class ColumnFiller implements PreInsertEventListener, PreUpsertEventListen
         Object in(Object @Nullable [] state, EntityPersister persister) {
             Object value = state == null ? null : state[index(persister)];
             return UNFETCHED_PROPERTY.equals(value) ? null : slot.in(value);
+        }
+
+        /** For an update that does not know the stored value, as that of a stateless session. */
+        void requireSet(Object entity, Object[] state, EntityPersister persister) {
+            int index = index(persister);
+            if (generator.attribute().value().hasAnyUpdatableColumns()
+                    && persister.getPropertyUpdateability()[index]
+                    && !UNFETCHED_PROPERTY.equals(state[index])
+                    && generator.isUnset(slot.in(state[index]), entity)) {
+                throw new IdentifierGenerationException(
+                        generator.attribute()
+                                + " is unset in an update that would overwrite the stored ID. Load the entity before you change it,"
+                                + " or map the column with updatable = false. Where the row has no ID yet, set one from an IdGenerator.");
+            }
         }
 
         void set(Object id, Object entity, Object[] state, EntityPersister persister) {

@@ -1,7 +1,7 @@
 package dev.firn.hibernate.wiring;
 
 import dev.firn.hibernate.wiring.declared.Annotations;
-import dev.firn.hibernate.wiring.declared.Versions;
+import dev.firn.hibernate.wiring.version.HibernateVersion;
 import java.lang.annotation.Annotation;
 import java.util.stream.Stream;
 import org.hibernate.boot.spi.InFlightMetadataCollector;
@@ -9,10 +9,7 @@ import org.hibernate.boot.spi.InFlightMetadataCollector;
 /** Looks for the generators that the application has declared by name. */
 record DeclaredGenerators(InFlightMetadataCollector metadata, Annotations annotations) {
     boolean anywhere(Attribute attribute, String name) {
-        var global = metadata.getIdentifierGenerator(name);
-        return near(attribute, name)
-                || annotations.hasGlobalGenerator(metadata, name)
-                || (global != null && !global.getParameters().containsKey("firn-placeholder"));
+        return near(attribute, name) || HibernateVersion.current().hasGlobalGenerator(metadata, name);
     }
 
     /** Looks on the member, the class hierarchy and the packages. */
@@ -30,7 +27,7 @@ record DeclaredGenerators(InFlightMetadataCollector metadata, Annotations annota
         return Stream.concat(attribute.annotations().stream(), annotations.around(attribute.declarer()).stream());
     }
 
-    /** By reflection, because {@code GenericGenerator} is marked for removal. */
+    /** By reflection, because {@code GenericGenerator} is deprecated for removal. */
     private static boolean declares(Annotation annotation, String name) {
         Class<?> type = annotation.annotationType();
         if (!type.getName().matches("(jakarta|org.hibernate).*\\.(Sequence|Table|Generic)Generators?")) {
@@ -42,7 +39,7 @@ record DeclaredGenerators(InFlightMetadataCollector metadata, Annotations annota
                             .anyMatch(it -> declares(it, name))
                     : name.equals(type.getMethod("name").invoke(annotation));
         } catch (ReflectiveOperationException e) {
-            throw Versions.unsupported(e);
+            throw HibernateVersion.unsupported(e);
         }
     }
 }

@@ -3,8 +3,8 @@ package dev.firn.hibernate.wiring;
 import dev.firn.hibernate.wiring.declared.Annotations;
 import dev.firn.hibernate.wiring.declared.PendingSources;
 import dev.firn.hibernate.wiring.declared.Sources;
-import dev.firn.hibernate.wiring.declared.Versions;
 import dev.firn.hibernate.wiring.typed.TypedIdTypes;
+import dev.firn.hibernate.wiring.version.HibernateVersion;
 import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.PersistenceException;
 import java.util.List;
@@ -27,6 +27,7 @@ import org.hibernate.boot.spi.MetadataBuilderFactory;
 import org.hibernate.boot.spi.MetadataBuilderImplementor;
 import org.hibernate.boot.spi.MetadataBuildingContext;
 import org.hibernate.boot.spi.MetadataSourcesContributor;
+import org.hibernate.cfg.QuerySettings;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.integrator.spi.Integrator;
 import org.hibernate.service.ServiceRegistry;
@@ -59,13 +60,14 @@ public final class FirnExtension
 
     @Override
     public void contribute(MetadataSources sources) {
-        if (Versions.isHibernate6()) {
-            sources.addPackage("dev.firn.hibernate.wiring.placeholder");
-        }
+        HibernateVersion.current().admitKeys(sources);
     }
 
     @Override
     public void contribute(StandardServiceRegistryBuilder registry) {
+        if (!registry.getSettings().containsKey(QuerySettings.SEMANTIC_QUERY_PRODUCER)) {
+            registry.applySetting(QuerySettings.SEMANTIC_QUERY_PRODUCER, HqlInsertCheck.class.getName());
+        }
         registry.addService(PendingSources.class, new PendingSources());
         registry.addInitiator(new StandardServiceInitiator<IdSource>() {
             @Override
@@ -119,6 +121,9 @@ public final class FirnExtension
         IdSource source = source(context);
         List<SnowflakeGenerator> generators = source.generatorsIn(metadata);
         ColumnFiller.register(generators, factory);
+        if (factory.getSessionFactoryOptions().getCustomHqlTranslator() instanceof HqlInsertCheck check) {
+            check.attach(factory, generators);
+        }
         // Hibernate tells this observer after its schema tool has run, and closes a factory that fails to start.
         factory.addObserver(new SessionFactoryObserver() {
             private boolean opened = source.precedesSchemaTool(!generators.isEmpty()) && source.open();

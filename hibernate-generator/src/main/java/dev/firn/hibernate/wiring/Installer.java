@@ -7,6 +7,7 @@ import dev.firn.hibernate.wiring.Attribute.Role;
 import dev.firn.hibernate.wiring.declared.Annotations;
 import dev.firn.hibernate.wiring.declared.Sources;
 import dev.firn.hibernate.wiring.typed.TypedIdTypes;
+import dev.firn.hibernate.wiring.version.HibernateVersion;
 import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.GenerationType;
 import java.util.List;
@@ -14,6 +15,7 @@ import java.util.Set;
 import org.hibernate.boot.spi.InFlightMetadataCollector;
 import org.hibernate.mapping.BasicValue;
 import org.hibernate.mapping.Collection;
+import org.hibernate.mapping.Component;
 import org.hibernate.mapping.PersistentClass;
 import org.hibernate.mapping.SimpleValue;
 
@@ -43,7 +45,7 @@ final class Installer {
         List<Attribute> selected = attributes.stream()
                 .filter(attribute -> !isReference(attribute) && selection.selects(attribute))
                 .toList();
-        StrayMarkers.refuse(metadata.getEntityBindings(), attributes, selected);
+        StrayAnnotations.refuse(metadata.getEntityBindings(), attributes, selected);
         selected.forEach(this::install);
     }
 
@@ -68,18 +70,33 @@ final class Installer {
     }
 
     private void install(Attribute attribute) {
-        checkPlace(attribute);
+        checkFillable(attribute);
         SnowflakeGenerator generator = new SnowflakeGenerator(source, attribute);
         source.expect(generator);
         if (attribute.role() == Role.COLUMN) {
             // Hibernate would find the null before ColumnFiller replaces it. The column keeps its constraint.
             attribute.steps().forEach(step -> step.setOptional(true));
-        } else if (!RecordKeys.install(generator)) {
-            KeyBridge.install((SimpleValue) attribute.value(), generator::adopt);
+        } else if (!installWholeRecord(generator)) {
+            HibernateVersion.current().installGenerator((SimpleValue) attribute.value(), generator::adopt);
         }
     }
 
-    private void checkPlace(Attribute attribute) {
+    /** Returns false if the attribute is not the only part of a key that is a record, or Hibernate needs no help with that. */
+    private static boolean installWholeRecord(SnowflakeGenerator part) {
+        Attribute attribute = part.attribute();
+        Slot slot = new Slot(attribute.steps());
+        return attribute.role() == Role.KEY_PART
+                && attribute.declarer().isRecord()
+                && attribute.entity().getIdentifier() instanceof Component key
+                && key.getPropertySpan() == 1
+                && HibernateVersion.current()
+                        .installRecordGenerator(
+                                key,
+                                (session, entity) -> slot.with(null, part.forInsert(slot.of(entity), entity)),
+                                part::adopt);
+    }
+
+    private void checkFillable(Attribute attribute) {
         if (attribute.role() == Role.ELEMENT) {
             throw attribute.refused(
                     "is in an element collection, where Hibernate generates nothing.",

@@ -20,10 +20,17 @@ final class Placeholders {
     }
 
     boolean isUnset(@Nullable Object value, @Nullable Object entity) {
+        return isKnownToBeUnset(value, entity) || AttributeValues.mayBeKotlinDefault(value, attribute.declarer());
+    }
+
+    /** Tells whether a value counts as unset only because it is a common default, and so could also have been set on purpose. */
+    boolean isAmbiguous(Object value, @Nullable Object entity) {
+        return AttributeValues.mayBeKotlinDefault(value, attribute.declarer()) && !isKnownToBeUnset(value, entity);
+    }
+
+    private boolean isKnownToBeUnset(@Nullable Object value, @Nullable Object entity) {
         return AttributeValues.isUnset(
-                value,
-                attribute.declarer(),
-                () -> entity == null ? List.of() : byEntityClass.computeIfAbsent(entity.getClass(), this::of));
+                value, () -> entity == null ? List.of() : byEntityClass.computeIfAbsent(entity.getClass(), this::of));
     }
 
     /** A new entity may leave its embeddable null, so a new embeddable is asked too. */

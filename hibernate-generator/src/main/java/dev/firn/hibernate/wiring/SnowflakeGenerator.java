@@ -25,11 +25,12 @@ final class SnowflakeGenerator implements IdentifierGenerator, BulkInsertionCapa
     private volatile boolean adopted;
 
     SnowflakeGenerator(IdSource source, Attribute attribute) {
-        SnowflakeId marker = attribute.annotation(SnowflakeId.class);
+        SnowflakeId annotation = attribute.annotation(SnowflakeId.class);
         this.source = source;
         this.attribute = attribute;
         this.placeholders = new Placeholders(attribute);
-        this.keepsPreset = source.settings().isOn(Setting.KEEP_PRESET_IDS) || (marker != null && marker.keepPreset());
+        this.keepsPreset =
+                source.settings().isOn(Setting.KEEP_PRESET_IDS) || (annotation != null && annotation.keepPreset());
         this.asAttribute = conversionFor(attribute);
     }
 
@@ -100,6 +101,11 @@ final class SnowflakeGenerator implements IdentifierGenerator, BulkInsertionCapa
 
     /** Returns a new ID, or the preset value where that may be kept. */
     Object forInsert(@Nullable Object preset, @Nullable Object entity) {
+        if (keepsPreset && preset != null && placeholders.isAmbiguous(preset, entity)) {
+            throw new IdentifierGenerationException(attribute
+                    + " is -1, which may be a preset to keep, or a default value that Kotlin hides from Hibernate. "
+                    + "Make its default null or 0. Insert a row that really has the value -1 with SQL.");
+        }
         if (preset == null || placeholders.isUnset(preset, entity)) {
             return asAttribute.apply(source.next());
         }

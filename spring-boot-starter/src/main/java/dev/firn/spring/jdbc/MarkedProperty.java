@@ -32,7 +32,7 @@ record MarkedProperty(RelationalPersistentProperty property, LongFunction<?> con
     }
 
     boolean isUnset(@Nullable Object value) {
-        return AttributeValues.isUnset(value, property.getOwner().getType(), this::heldByNew);
+        return AttributeValues.isUnset(value, this::heldByNew) || AttributeValues.mayBeKotlinDefault(value, property.getOwner().getType());
     }
 
     static IdGenerationException refused(RelationalPersistentProperty property, String problem, String cure) {

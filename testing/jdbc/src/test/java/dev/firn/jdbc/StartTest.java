@@ -99,7 +99,7 @@ class StartTest {
     }
 
     @Test
-    void aMarkerStopsTheStartIfFirnIsOff() {
+    void anAnnotationStopsTheStartIfFirnIsOff() {
         with(Tag.class)
                 .withPropertyValues("firn.enabled=false")
                 .run(context -> assertThat(context)

@@ -1,8 +1,7 @@
 package dev.firn.hibernate.wiring.declared;
 
-import static dev.firn.hibernate.wiring.declared.Versions.get;
-
 import dev.firn.hibernate.SnowflakeId;
+import dev.firn.hibernate.wiring.version.HibernateVersion;
 import jakarta.persistence.Id;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.AccessibleObject;
@@ -11,17 +10,15 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.hibernate.annotations.CollectionId;
-import org.hibernate.annotations.common.reflection.MetadataProviderInjector;
 import org.hibernate.boot.spi.BootstrapContext;
 
 /** Annotations as Hibernate sees them: with {@code orm.xml} laid over those in the source. */
 public final class Annotations {
     private final BootstrapContext context;
-    private final boolean hibernate6 = Versions.isHibernate6();
+    private final HibernateVersion version = HibernateVersion.current();
 
     public Annotations(BootstrapContext context) {
         this.context = context;
@@ -38,17 +35,17 @@ public final class Annotations {
     }
 
     /** Returns the members that carry {@link SnowflakeId} in a class and its supertypes, interfaces included. */
-    public static Stream<AccessibleObject> markedIn(Class<?> type) {
+    public static Stream<AccessibleObject> annotatedIn(Class<?> type) {
         return Stream.concat(
-                hierarchyOf(type).flatMap(Annotations::membersOf).filter(Annotations::isMarked),
-                markedInInterfacesOf(type));
+                hierarchyOf(type).flatMap(Annotations::membersOf).filter(Annotations::isAnnotated),
+                annotatedInInterfacesOf(type));
     }
 
-    private static Stream<AccessibleObject> markedInInterfacesOf(Class<?> type) {
-        return hierarchyOf(type).flatMap(it -> Stream.of(it.getInterfaces())).flatMap(Annotations::markedIn);
+    private static Stream<AccessibleObject> annotatedInInterfacesOf(Class<?> type) {
+        return hierarchyOf(type).flatMap(it -> Stream.of(it.getInterfaces())).flatMap(Annotations::annotatedIn);
     }
 
-    private static boolean isMarked(AccessibleObject member) {
+    private static boolean isAnnotated(AccessibleObject member) {
         return member.isAnnotationPresent(SnowflakeId.class);
     }
 
@@ -68,10 +65,10 @@ public final class Annotations {
         Stream<Annotation> inClasses = hierarchyOf(declarer)
                 .flatMap(type -> membersOf(type)
                         .filter(member -> isFieldOrGetter(member, name))
-                        .map(member -> withMarkers(member, resolved(member)))
+                        .map(member -> withThoseXmlLacks(member, resolved(member)))
                         .sorted(Comparator.comparing(found -> found.stream().noneMatch(Id.class::isInstance))))
                 .flatMap(List::stream);
-        Stream<Annotation> inInterfaces = markedInInterfacesOf(declarer)
+        Stream<Annotation> inInterfaces = annotatedInInterfacesOf(declarer)
                 .filter(member -> isFieldOrGetter(member, name))
                 .map(member -> member.getAnnotation(SnowflakeId.class));
         return Stream.concat(inClasses, inInterfaces).toList();
@@ -85,35 +82,16 @@ public final class Annotations {
                 .toList();
     }
 
-    /** Tells whether Hibernate 7 has a generator of that name from outside the entities. Hibernate 6.6 keeps them with the rest. */
-    public boolean hasGlobalGenerator(Object metadata, String name) {
-        return !hibernate6
-                && Stream.of("Sequence", "Table", "Generic")
-                        .map(kind ->
-                                get(get(metadata, "getGlobalRegistrations"), "get" + kind + "GeneratorRegistrations"))
-                        .anyMatch(generators -> ((Map<?, ?>) generators).containsKey(name));
-    }
-
     /** {@code orm.xml} has no word for these two, so they stand as written even where it replaces all annotations. */
-    private static List<Annotation> withMarkers(AccessibleObject member, List<Annotation> resolved) {
-        Predicate<Annotation> marker = it -> it instanceof SnowflakeId || it instanceof CollectionId;
+    private static List<Annotation> withThoseXmlLacks(AccessibleObject member, List<Annotation> resolved) {
+        Predicate<Annotation> notInXml = it -> it instanceof SnowflakeId || it instanceof CollectionId;
         return Stream.concat(
-                        Stream.of(member.getAnnotations()).filter(marker),
-                        resolved.stream().filter(marker.negate()))
+                        Stream.of(member.getAnnotations()).filter(notInXml),
+                        resolved.stream().filter(notInXml.negate()))
                 .toList();
     }
 
     private List<Annotation> resolved(AnnotatedElement element) {
-        return hibernate6 ? Hibernate6.resolved(context, element) : new Hibernate7Model(context).annotationsOf(element);
-    }
-
-    /** A class apart, because it links against types that Hibernate 7 lacks. */
-    private static final class Hibernate6 {
-        static List<Annotation> resolved(BootstrapContext context, AnnotatedElement element) {
-            return List.of(((MetadataProviderInjector) context.getReflectionManager())
-                    .getMetadataProvider()
-                    .getAnnotationReader(element)
-                    .getAnnotations());
-        }
+        return version.annotationsOf(context, element);
     }
 }

@@ -1,13 +1,10 @@
 package dev.firn.hibernate.wiring.declared;
 
-import static dev.firn.hibernate.wiring.declared.Versions.each;
-import static dev.firn.hibernate.wiring.declared.Versions.get;
-
+import dev.firn.hibernate.wiring.version.HibernateVersion;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.hibernate.boot.jaxb.hbm.spi.EntityInfo;
 import org.hibernate.boot.jaxb.hbm.spi.JaxbHbmGeneratorSpecificationType;
 import org.hibernate.boot.jaxb.hbm.spi.JaxbHbmHibernateMapping;
@@ -37,7 +34,7 @@ public record Sources(List<Class<?>> classes, Map<String, String> hbmGenerators)
             if (xml.getRoot() instanceof JaxbHbmHibernateMapping hbm) {
                 readHbm(hbm, names, hbmGenerators);
             } else {
-                readOrm(xml.getRoot(), names);
+                HibernateVersion.current().classNamesIn(xml.getRoot()).forEach(names::add);
             }
         }
         List<Class<?>> classes = new ArrayList<>(resources.getAnnotatedClassReferences());
@@ -49,16 +46,8 @@ public record Sources(List<Class<?>> classes, Map<String, String> hbmGenerators)
                 // It is a package, an entity with no class, or a mistake that Hibernate is about to report.
             }
         }
-        if (!Versions.isHibernate6()) {
-            new Hibernate7Model(context).admitCollectionIds(classes, FIRN);
-        }
+        HibernateVersion.current().admitCollectionIds(context, classes, FIRN);
         return new Sources(classes, hbmGenerators);
-    }
-
-    private static void readOrm(Object orm, List<String> names) {
-        Stream.of("getEntities", "getMappedSuperclasses", "getEmbeddables")
-                .flatMap(kind -> each(orm, kind))
-                .forEach(type -> names.add(qualified((String) get(orm, "getPackage"), (String) get(type, "getClazz"))));
     }
 
     private static void readHbm(JaxbHbmHibernateMapping hbm, List<String> names, Map<String, String> generators) {

@@ -56,7 +56,8 @@ final class TypedIdSearch {
             reached.add(array.getGenericComponentType());
         } else if (type instanceof Class<?> array && array.isArray()) {
             reached.add(array.getComponentType());
-        } else if (type instanceof Class<?> owner && !owner.getName().startsWith("java.")) {
+        } else if (type instanceof Class<?> owner && owner.getClassLoader() != null) {
+            // Only the core of the JDK has no class loader.
             addAttributes(owner, reached);
         }
         return reached;

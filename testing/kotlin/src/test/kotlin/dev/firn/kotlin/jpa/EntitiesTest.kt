@@ -105,19 +105,16 @@ class EntitiesTest {
                 context.getBean(Unboxeds::class.java).save(Unboxed("a"))
                 context.getBean(Embeddings::class.java).save(Embedding(null))
                 val hiddens = context.getBean(Hiddens::class.java)
-                if (keepPresets) {
-                    hiddens.save(Hidden("a"))
-                } else {
-                    // Hibernate takes it for a row that was deleted, as it does with its own generators.
-                    assertThatThrownBy { hiddens.save(Hidden("a")) }.hasMessageContaining("Hidden")
-                }
+                // Without keepPreset, Hibernate takes it for a row that was deleted, as it does with its own generators.
+                assertThatThrownBy { hiddens.save(Hidden("a")) }
+                    .hasMessageContaining(if (keepPresets) "Hidden.id is -1" else "Hidden")
             }
         }
 
         listOf("zero", "negative", "unboxed").forEach { database.assertMinted(2, "SELECT id FROM $it") }
         database.assertMinted(2, "SELECT reference FROM zero")
         database.assertMinted(2, "SELECT id FROM embedding WHERE replaces IS NULL")
-        database.assertMinted(if (keepPresets) 2 else 0, "SELECT id FROM hidden")
+        database.assertMinted(0, "SELECT id FROM hidden")
     }
 
     @Test

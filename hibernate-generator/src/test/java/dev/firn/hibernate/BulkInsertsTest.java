@@ -23,7 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("long")
-class SqlMintingTest {
+class BulkInsertsTest {
     @AutoClose
     private final Factories factories = new Factories().with("firn.sql-minting", "true");
 

@@ -1,20 +1,21 @@
-package dev.firn.hibernate.wiring.declared;
+package dev.firn.hibernate.wiring.version;
 
 import java.util.Collection;
 import java.util.stream.Stream;
-import org.hibernate.MappingException;
-import org.hibernate.Version;
 import org.hibernate.boot.spi.BootstrapContext;
 
 /** Calls what Hibernate 6.6 and 7 have under different types. */
-public final class Versions {
-    private Versions() {}
+final class Reflection {
+    static final boolean IS_HIBERNATE_6 = Stream.of(BootstrapContext.class.getMethods())
+            .anyMatch(method -> method.getName().equals("getReflectionManager"));
+
+    private Reflection() {}
 
     static Object get(Object target, String getter) {
         try {
             return target.getClass().getMethod(getter).invoke(target);
         } catch (ReflectiveOperationException e) {
-            throw unsupported(e);
+            throw HibernateVersion.unsupported(e);
         }
     }
 
@@ -26,19 +27,7 @@ public final class Versions {
         try {
             return target.getClass().getMethod(method, String.class).invoke(target, argument);
         } catch (ReflectiveOperationException e) {
-            throw unsupported(e);
+            throw HibernateVersion.unsupported(e);
         }
-    }
-
-    public static boolean isHibernate6() {
-        return Stream.of(BootstrapContext.class.getMethods())
-                .anyMatch(method -> method.getName().equals("getReflectionManager"));
-    }
-
-    public static MappingException unsupported(Throwable cause) {
-        return new MappingException(
-                "Firn does not support Hibernate " + Version.getVersionString()
-                        + ". Use Hibernate 6.6 to 7.4, or a newer Firn.",
-                cause);
     }
 }

@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class SavingTest {
+class PersistingTest {
     @AutoClose
     private final Factories factories = new Factories();
 

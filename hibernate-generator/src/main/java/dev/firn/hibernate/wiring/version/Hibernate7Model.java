@@ -1,8 +1,8 @@
-package dev.firn.hibernate.wiring.declared;
+package dev.firn.hibernate.wiring.version;
 
-import static dev.firn.hibernate.wiring.declared.Versions.call;
-import static dev.firn.hibernate.wiring.declared.Versions.each;
-import static dev.firn.hibernate.wiring.declared.Versions.get;
+import static dev.firn.hibernate.wiring.version.Reflection.call;
+import static dev.firn.hibernate.wiring.version.Reflection.each;
+import static dev.firn.hibernate.wiring.version.Reflection.get;
 
 import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.GenerationType;
@@ -11,6 +11,7 @@ import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Field;
 import java.lang.reflect.Member;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.hibernate.annotations.CollectionId;
 import org.hibernate.boot.spi.BootstrapContext;
@@ -28,8 +29,9 @@ record Hibernate7Model(BootstrapContext context) {
     /** Hibernate 7 fails on a collection's generator that it does not know. This names one that it does, for Firn to replace. */
     void admitCollectionIds(List<Class<?>> classes, String generator) {
         classes.stream()
-                .flatMap(Annotations::hierarchyOf)
-                .flatMap(Annotations::membersOf)
+                .flatMap(type -> Stream.<Class<?>>iterate(type, Objects::nonNull, Class::getSuperclass))
+                .flatMap(type ->
+                        Stream.concat(Stream.of(type.getDeclaredFields()), Stream.of(type.getDeclaredMethods())))
                 .filter(member -> member.isAnnotationPresent(CollectionId.class))
                 .flatMap(this::usages)
                 .filter(it -> it instanceof CollectionId id && id.generator().equals(generator))

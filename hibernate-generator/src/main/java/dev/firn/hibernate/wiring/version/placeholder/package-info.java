@@ -7,6 +7,6 @@
         strategy = "assigned",
         parameters = @org.hibernate.annotations.Parameter(name = "firn-placeholder", value = "true"))
 @NullMarked
-package dev.firn.hibernate.wiring.placeholder;
+package dev.firn.hibernate.wiring.version.placeholder;
 
 import org.jspecify.annotations.NullMarked;

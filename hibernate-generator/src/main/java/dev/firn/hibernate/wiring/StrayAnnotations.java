@@ -18,8 +18,8 @@ import org.hibernate.mapping.Component;
 import org.hibernate.mapping.PersistentClass;
 
 /** Refuses a {@link SnowflakeId} that no attribute carries, which would otherwise do nothing. */
-final class StrayMarkers {
-    private StrayMarkers() {}
+final class StrayAnnotations {
+    private StrayAnnotations() {}
 
     static void refuse(Collection<PersistentClass> entities, List<Attribute> attributes, List<Attribute> selected) {
         Map<PersistentClass, Set<String>> generated = selected.stream()
@@ -62,7 +62,7 @@ final class StrayMarkers {
     }
 
     private static void refuse(String owner, Class<?> type, Set<String> attributes) {
-        Annotations.markedIn(type)
+        Annotations.annotatedIn(type)
                 .filter(member -> attributes.stream().noneMatch(name -> Annotations.isFieldOrGetter(member, name)))
                 .forEach(member -> {
                     throw Attribute.refused(
