@@ -28,7 +28,9 @@
     <module>id-core</module>
     <module>hibernate-generator</module>
     <module>spring-boot-starter</module>
-    <module>testing/boot4</module>
+    <module>testing/jdbc</module>
+    <module>testing/web</module>
+    <module>testing/kotlin</module>
     <module>testing/faults</module>
     <module>examples</module>
     <module>testing/docs</module>
@@ -42,6 +44,7 @@
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
 
     <!-- The libraries compile against Boot 3. A module that runs on Boot 4 sets boot.version to boot4.version. -->
+    <boot>3</boot>
     <boot3.version>3.5.16</boot3.version>
     <boot4.version>4.2.0</boot4.version>
     <boot.version>${boot3.version}</boot.version>
@@ -293,12 +296,6 @@
     <profile>
       <!-- -Plong runs every test in its long form, and adds those tagged long, the static checks and the Javadoc. -->
       <id>long</id>
-      <modules>
-        <module>testing/jdbc</module>
-        <module>testing/kotlin</module>
-        <module>testing/web</module>
-        <module>testing/pools</module>
-      </modules>
       <properties>
         <test.long>true</test.long>
         <excludedGroups/>
@@ -360,6 +357,23 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <profile>
+      <!-- -Dboot=4 runs the suites that depend on the Boot version, on Boot 4, and no other tests. -->
+      <id>boot4</id>
+      <activation>
+        <property>
+          <name>boot</name>
+          <value>4</value>
+        </property>
+      </activation>
+      <modules>
+        <module>testing/boot4</module>
+      </modules>
+      <properties>
+        <skipTests>true</skipTests>
+      </properties>
     </profile>
 
     <profile>

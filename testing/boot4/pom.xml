@@ -15,6 +15,7 @@
 
   <properties>
     <boot.version>${boot4.version}</boot.version>
+    <skipTests>false</skipTests>
     <!-- It warns where there are no main classes. -->
     <maven.compiler.useIncrementalCompilation>false</maven.compiler.useIncrementalCompilation>
     <!-- The short form repeats the classes that meet most of what differs on Boot 4. -->

@@ -10,19 +10,24 @@
   </parent>
 
   <artifactId>firn-jdbc-tests</artifactId>
-  <packaging>pom</packaging>
-  <name>Firn with Spring Data JDBC</name>
-  <description>Tests that need a class path without Hibernate. Each of the two modules runs them on its Boot version.</description>
-
-  <modules>
-    <module>boot3</module>
-    <module>boot4</module>
-  </modules>
+  <name>Firn without Hibernate</name>
+  <description>The starter on a class path without Hibernate: with Spring Data JDBC, beside each kind of pool, and in the JDBC test slices.</description>
 
   <properties>
     <!-- It warns where there are no main classes. -->
     <maven.compiler.useIncrementalCompilation>false</maven.compiler.useIncrementalCompilation>
   </properties>
+
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <!-- The last that runs on Java 17. -->
+        <groupId>org.jooq</groupId>
+        <artifactId>jooq</artifactId>
+        <version>3.19.40</version>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
 
   <dependencies>
     <dependency>
@@ -33,6 +38,47 @@
     <dependency>
       <groupId>dev.firn</groupId>
       <artifactId>firn-test-database</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-jooq</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-test</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.cloud</groupId>
+      <artifactId>spring-cloud-context</artifactId>
+      <version>${cloud.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.tomcat</groupId>
+      <artifactId>tomcat-jdbc</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-dbcp2</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.flywaydb</groupId>
+      <artifactId>flyway-database-postgresql</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-data-jdbc</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -56,11 +102,20 @@
             </goals>
             <configuration>
               <sources>
-                <source>../src/test/java</source>
+                <source>src/test/boot${boot}</source>
               </sources>
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <hikari>${hikari.expected}</hikari>
+            <pools>${pools.tested}</pools>
+          </systemPropertyVariables>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
@@ -70,4 +125,113 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>boot3</id>
+      <activation>
+        <property>
+          <name>boot</name>
+          <value>!4</value>
+        </property>
+      </activation>
+      <properties>
+        <cloud.version>4.3.0</cloud.version>
+        <hikari.expected>6.</hikari.expected>
+        <pools.tested>HIKARI.*|UNKNOWN</pools.tested>
+      </properties>
+    </profile>
+    <profile>
+      <id>boot4</id>
+      <activation>
+        <property>
+          <name>boot</name>
+          <value>4</value>
+        </property>
+      </activation>
+      <properties>
+        <boot.version>${boot4.version}</boot.version>
+        <skipTests>false</skipTests>
+        <cloud.version>5.1.0</cloud.version>
+        <hikari.expected>7.</hikari.expected>
+        <pools.tested>HIKARI.*|TOMCAT|DBCP2</pools.tested>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-starter-data-jdbc-test</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-starter-jooq-test</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-starter-jdbc-test</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <directory>${project.basedir}/target/boot4</directory>
+      </build>
+    </profile>
+    <profile>
+      <!-- The pools again, with the lowest HikariCP and with none. -->
+      <id>other-hikari</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>lowest-hikari</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <includes>PoolsTest</includes>
+                  <reportNameSuffix>lowest-hikari</reportNameSuffix>
+                  <classpathDependencyExcludes>com.zaxxer:HikariCP</classpathDependencyExcludes>
+                  <additionalClasspathDependencies>
+                    <dependency>
+                      <groupId>com.zaxxer</groupId>
+                      <artifactId>HikariCP</artifactId>
+                      <version>5.1.0</version>
+                      <exclusions>
+                        <exclusion>
+                          <groupId>org.slf4j</groupId>
+                          <artifactId>slf4j-api</artifactId>
+                        </exclusion>
+                      </exclusions>
+                    </dependency>
+                  </additionalClasspathDependencies>
+                  <systemPropertyVariables>
+                    <hikari>5.1.</hikari>
+                    <pools>HIKARI.*</pools>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+              <execution>
+                <id>no-hikari</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <includes>PoolsTest</includes>
+                  <reportNameSuffix>no-hikari</reportNameSuffix>
+                  <classpathDependencyExcludes>com.zaxxer:HikariCP</classpathDependencyExcludes>
+                  <systemPropertyVariables>
+                    <hikari>none</hikari>
+                    <pools>TOMCAT|DBCP2|PLAIN.*</pools>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -10,14 +10,8 @@
   </parent>
 
   <artifactId>firn-kotlin-tests</artifactId>
-  <packaging>pom</packaging>
   <name>Firn with Kotlin</name>
-  <description>Tests written in Kotlin. Each of the two modules compiles them with the Kotlin of its Boot version.</description>
-
-  <modules>
-    <module>boot3</module>
-    <module>boot4</module>
-  </modules>
+  <description>Tests written in Kotlin, compiled with the Kotlin of the Boot version.</description>
 
   <dependencies>
     <dependency>
@@ -53,53 +47,104 @@
   </dependencies>
 
   <build>
-    <testSourceDirectory>../src/test/kotlin</testSourceDirectory>
-    <testResources>
-      <testResource>
-        <directory>../src/test/resources</directory>
-      </testResource>
-    </testResources>
-    <pluginManagement>
-      <plugins>
-        <plugin>
-          <groupId>org.jetbrains.kotlin</groupId>
-          <artifactId>kotlin-maven-plugin</artifactId>
-          <version>${kotlin.version}</version>
-          <configuration>
-            <jvmTarget>17</jvmTarget>
-            <javaParameters>true</javaParameters>
-            <compilerPlugins>
-              <plugin>jpa</plugin>
-              <plugin>spring</plugin>
-            </compilerPlugins>
-          </configuration>
-          <dependencies>
-            <dependency>
-              <groupId>org.jetbrains.kotlin</groupId>
-              <artifactId>kotlin-maven-allopen</artifactId>
-              <version>${kotlin.version}</version>
-            </dependency>
-            <dependency>
-              <groupId>org.jetbrains.kotlin</groupId>
-              <artifactId>kotlin-maven-noarg</artifactId>
-              <version>${kotlin.version}</version>
-            </dependency>
-          </dependencies>
-          <executions>
-            <execution>
-              <goals>
-                <goal>test-compile</goal>
-              </goals>
-            </execution>
-          </executions>
-        </plugin>
-        <plugin>
-          <artifactId>maven-jar-plugin</artifactId>
-          <configuration>
-            <skipIfEmpty>true</skipIfEmpty>
-          </configuration>
-        </plugin>
-      </plugins>
-    </pluginManagement>
+    <testSourceDirectory>src/test/kotlin</testSourceDirectory>
+    <plugins>
+      <plugin>
+        <groupId>org.jetbrains.kotlin</groupId>
+        <artifactId>kotlin-maven-plugin</artifactId>
+        <version>${kotlin.version}</version>
+        <configuration>
+          <jvmTarget>17</jvmTarget>
+          <javaParameters>true</javaParameters>
+          <compilerPlugins>
+            <plugin>jpa</plugin>
+            <plugin>spring</plugin>
+          </compilerPlugins>
+        </configuration>
+        <dependencies>
+          <dependency>
+            <groupId>org.jetbrains.kotlin</groupId>
+            <artifactId>kotlin-maven-allopen</artifactId>
+            <version>${kotlin.version}</version>
+          </dependency>
+          <dependency>
+            <groupId>org.jetbrains.kotlin</groupId>
+            <artifactId>kotlin-maven-noarg</artifactId>
+            <version>${kotlin.version}</version>
+          </dependency>
+        </dependencies>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-compile</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <skipIfEmpty>true</skipIfEmpty>
+        </configuration>
+      </plugin>
+    </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>boot3</id>
+      <activation>
+        <property>
+          <name>boot</name>
+          <value>!4</value>
+        </property>
+      </activation>
+      <properties>
+        <kotlin.version>1.9.25</kotlin.version>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-starter-web</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.fasterxml.jackson.module</groupId>
+          <artifactId>jackson-module-kotlin</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>boot4</id>
+      <activation>
+        <property>
+          <name>boot</name>
+          <value>4</value>
+        </property>
+      </activation>
+      <properties>
+        <boot.version>${boot4.version}</boot.version>
+        <skipTests>false</skipTests>
+        <kotlin.version>2.4.21</kotlin.version>
+        <!-- The daemon would outlive the build. -->
+        <kotlin.compiler.daemon>false</kotlin.compiler.daemon>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-starter-webmvc</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>tools.jackson.module</groupId>
+          <artifactId>jackson-module-kotlin</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <directory>${project.basedir}/target/boot4</directory>
+      </build>
+    </profile>
+  </profiles>
 </project>

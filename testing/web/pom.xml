@@ -10,14 +10,8 @@
   </parent>
 
   <artifactId>firn-web-tests</artifactId>
-  <packaging>pom</packaging>
   <name>Firn with optional web libraries</name>
-  <description>Typed and public IDs in springdoc, Spring Data REST and WebFlux. Each of the two modules runs the tests on its Boot version.</description>
-
-  <modules>
-    <module>boot3</module>
-    <module>boot4</module>
-  </modules>
+  <description>Typed and public IDs in springdoc, Spring Data REST and WebFlux.</description>
 
   <properties>
     <!-- It warns where there are no main classes. -->
@@ -64,21 +58,67 @@
   </dependencies>
 
   <build>
-    <testSourceDirectory>../src/test/java</testSourceDirectory>
-    <testResources>
-      <testResource>
-        <directory>../src/test/resources</directory>
-      </testResource>
-    </testResources>
-    <pluginManagement>
-      <plugins>
-        <plugin>
-          <artifactId>maven-jar-plugin</artifactId>
-          <configuration>
-            <skipIfEmpty>true</skipIfEmpty>
-          </configuration>
-        </plugin>
-      </plugins>
-    </pluginManagement>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <skipIfEmpty>true</skipIfEmpty>
+        </configuration>
+      </plugin>
+    </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>boot3</id>
+      <activation>
+        <property>
+          <name>boot</name>
+          <value>!4</value>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.springdoc</groupId>
+          <artifactId>springdoc-openapi-starter-webmvc-api</artifactId>
+          <version>2.9.1</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.fasterxml.jackson.dataformat</groupId>
+          <artifactId>jackson-dataformat-smile</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>boot4</id>
+      <activation>
+        <property>
+          <name>boot</name>
+          <value>4</value>
+        </property>
+      </activation>
+      <properties>
+        <boot.version>${boot4.version}</boot.version>
+        <skipTests>false</skipTests>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.springdoc</groupId>
+          <artifactId>springdoc-openapi-starter-webmvc-api</artifactId>
+          <version>3.2.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>tools.jackson.dataformat</groupId>
+          <artifactId>jackson-dataformat-smile</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <directory>${project.basedir}/target/boot4</directory>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -3,6 +3,7 @@ package dev.firn.spring;
 import dev.firn.IdGenerator;
 import dev.firn.spring.database.ContextGenerators;
 import dev.firn.spring.database.GeneratorFirst;
+import dev.firn.spring.database.GeneratorOnDemand;
 import dev.firn.spring.database.MigrationHints;
 import dev.firn.spring.jpa.HibernateHandOver;
 import dev.firn.spring.jpa.HibernateHints;
@@ -57,7 +58,12 @@ public final class FirnAutoConfiguration {
                 context, () -> context.getBean(FirnProperties.class).values());
     }
 
-    /** Never lazy: an application that cannot have a lease should not start. */
+    @Bean
+    static GeneratorOnDemand firnGeneratorOnDemand(ConfigurableApplicationContext context) {
+        return new GeneratorOnDemand(context);
+    }
+
+    /** Not lazy where there is a database: an application that cannot have its lease should not start. */
     @Bean
     @Lazy(false)
     @Conditional(Switches.FirnIsOn.class)

@@ -7,7 +7,7 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 import org.springframework.beans.factory.annotation.Qualifier;
 
-/** Marks the {@code DataSource} bean whose database holds the leases. {@code firn.datasource.url} takes precedence. */
+/** Chooses the {@code DataSource} bean whose database holds the leases. {@code firn.datasource.url} takes precedence. */
 @Documented
 @Qualifier
 @Retention(RetentionPolicy.RUNTIME)

@@ -10,6 +10,8 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.firn.testdb.StaticState;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ArchitectureTest {
     private static final JavaClasses STARTER = new ClassFileImporter()
@@ -19,8 +21,8 @@ class ArchitectureTest {
     void packagesFormNoCycleAndThereIsNoStaticMutableState() {
         slices().matching("dev.firn.(**)").should().beFreeOfCycles().check(STARTER);
         assertThat(StaticState.in(STARTER.stream()
-                        .filter(type ->
-                                !type.getName().matches(".*(Jackson|Boot4|Kotlin|OpenApi|Springdoc|Rest|Flux|jdbc).*"))
+                        .filter(type -> !type.getName()
+                                .matches(".*(Jackson|Boot4|Kotlin|OpenApi|Springdoc|rest|Flux|jdbc|TestContexts).*"))
                         .map(JavaClass::reflect)))
                 .as("only the way from Hibernate's service loader to the open contexts")
                 .map(field -> field.getDeclaringClass().getSimpleName() + "." + field.getName())
@@ -42,6 +44,47 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("dev.firn.internal.store..", "dev.firn.internal.lease", "dev.firn.internal.mint")
+                .check(STARTER);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "org.springframework.data.rest, rest",
+        "org.springdoc, springdoc",
+        "io.swagger, springdoc",
+        "org.flywaydb, flyway",
+        "com.zaxxer, pools",
+        "kotlin, kotlin",
+        "org.hibernate, jpa",
+        "org.springframework.data.jpa, jpa",
+        "org.springframework.data.jdbc, jdbc",
+        "io.micrometer, operations",
+        "tools.jackson, json"
+    })
+    void aNeighbourIsUsedOnlyInItsOwnPackage(String neighbour, String own) {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.firn.spring." + own)
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(neighbour + "..")
+                .check(STARTER);
+    }
+
+    @Test
+    void nothingElseMentionsDataRestOrSpringdocAndNothingWalksTheStack() {
+        String[] leaves = {"dev.firn.spring.rest", "dev.firn.spring.springdoc"};
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(leaves)
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(leaves)
+                .check(STARTER);
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(StackWalker.class, StackTraceElement.class)
                 .check(STARTER);
     }
 }

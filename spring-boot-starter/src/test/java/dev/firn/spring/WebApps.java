@@ -7,12 +7,12 @@ import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
 
 /** Starts web applications that have no database, which is quick. */
-final class WebApps {
+public final class WebApps {
     /** With it, the ID {@link #RAW} has the public ID {@link #TEXT} in the scope "order", as the test vectors say. */
-    static final String KEY = "firn.public-id.key=AAECAwQFBgcICQoLDA0ODw==";
+    public static final String KEY = "firn.public-id.key=AAECAwQFBgcICQoLDA0ODw==";
 
-    static final long RAW = 419565568;
-    static final String TEXT = "EEBLMg59oZf";
+    public static final long RAW = 419565568;
+    public static final String TEXT = "EEBLMg59oZf";
 
     private WebApps() {}
 
@@ -23,12 +23,11 @@ final class WebApps {
             })
     static class Web {}
 
-    static ConfigurableApplicationContext start(List<Class<?>> beans, String... properties) {
+    public static ConfigurableApplicationContext start(List<Class<?>> beans, String... properties) {
         return new SpringApplicationBuilder(Web.class)
                 .sources(beans.toArray(Class<?>[]::new))
-                .run(Stream.concat(
-                                Stream.of("spring.main.web-application-type=servlet", "firn.enabled=false"),
-                                Stream.of(properties))
+                .properties("firn.enabled=false")
+                .run(Stream.concat(Stream.of("spring.main.web-application-type=servlet"), Stream.of(properties))
                         .map("--"::concat)
                         .toArray(String[]::new));
     }

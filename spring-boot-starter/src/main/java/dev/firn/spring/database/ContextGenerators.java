@@ -5,6 +5,7 @@ import dev.firn.LeaseDatabaseException;
 import dev.firn.internal.Generators;
 import dev.firn.internal.settings.Setting;
 import dev.firn.internal.settings.Settings;
+import dev.firn.spring.flyway.PrivateFlyway;
 import java.lang.System.Logger.Level;
 import java.time.Clock;
 import java.util.List;

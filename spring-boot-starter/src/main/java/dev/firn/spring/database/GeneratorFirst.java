@@ -26,7 +26,8 @@ public final class GeneratorFirst implements InstantiationAwareBeanPostProcessor
             for (String generator : context.getBeanNamesForType(IdGenerator.class, false, false)) {
                 if (!context.getBeanFactory().containsSingleton(generator)
                         && !context.getBeanFactory().isCurrentlyInCreation(generator)
-                        && !tool.makesFirnsSchema(settings.get(), context)) {
+                        && !GeneratorOnDemand.appliesTo(generator, context.getBeanFactory())
+                        && !tool.makesFirnsSchema(settings.get(), context.getEnvironment())) {
                     start(generator);
                 }
             }

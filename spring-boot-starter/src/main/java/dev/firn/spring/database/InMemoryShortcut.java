@@ -14,16 +14,19 @@ import org.springframework.context.ApplicationContext;
 
 /**
  * Says when a test may go without a lease: when all its databases are in this JVM's memory. Outside tests such a database
- * may be an accident of the class path, in a fleet whose IDs go elsewhere. So may the test libraries, and therefore a test
- * is known by who starts the context.
+ * may be an accident of the class path, in a fleet whose IDs go elsewhere. So may the test libraries, and therefore only
+ * a context that Spring's test framework has started counts as a test.
  */
 final class InMemoryShortcut {
+    /** The bean that {@link TestContexts} adds. */
+    record StartedByATest() {}
+
     private InMemoryShortcut() {}
 
     static boolean appliesAfter(IdGenerationException refusal, Settings settings, ApplicationContext context) {
         if (!isInMemory(refusal.getCause())
                 || settings.read(Setting.DATASOURCE_URL).isPresent()
-                || !isStartedByATest()) {
+                || !context.containsBean(StartedByATest.class.getName())) {
             return false;
         }
         // A slice usually leaves the HTTP service out. It replaces only the primary DataSource, so others may be
@@ -34,13 +37,6 @@ final class InMemoryShortcut {
         return !servesIds
                 && BeanFactoryUtils.beansOfTypeIncludingAncestors(context, DataSource.class).values().stream()
                         .allMatch(source -> keepsNothing(source, slice));
-    }
-
-    private static boolean isStartedByATest() {
-        return StackWalker.getInstance()
-                .walk(frames -> frames.map(StackWalker.StackFrame::getClassName)
-                        .anyMatch(name -> name.startsWith("org.springframework.test.context.")
-                                || name.startsWith("org.springframework.boot.test.context.")));
     }
 
     private static boolean keepsNothing(DataSource source, boolean mayBeAbsent) {

@@ -3,6 +3,8 @@ package dev.firn.spring.database;
 import dev.firn.internal.connect.ConnectorDataSource;
 import dev.firn.internal.settings.Checks;
 import dev.firn.internal.settings.Settings;
+import dev.firn.spring.pools.BeanRoute;
+import dev.firn.spring.pools.Pools;
 import java.util.List;
 import java.util.Optional;
 import javax.sql.DataSource;
@@ -12,7 +14,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 /** Finds the database that holds the leases, and the application's own. Both are reached beside the application's pool. */
 final class LeaseDatabase {
     private static final String CURE =
-            "Set firn.datasource.url, or mark the DataSource bean of one PostgreSQL database with @FirnDataSource.";
+            "Set firn.datasource.url, or annotate the DataSource bean of one PostgreSQL database with @FirnDataSource.";
 
     private final Optional<DataSource> configured;
     private final ObjectProvider<DataSource> qualified;
@@ -25,22 +27,22 @@ final class LeaseDatabase {
     }
 
     DataSource direct() {
-        return configured.orElseGet(() -> follow(qualified.getIfUnique(this::unmarked)));
+        return configured.orElseGet(() -> follow(qualified.getIfUnique(this::onlyOrPrimary)));
     }
 
     /** Returns the application's database if the leases were put somewhere on purpose, or else nothing. */
     List<DataSource> minters() {
-        DataSource marked = qualified.getIfUnique();
-        if (configured.isEmpty() && marked == null) {
+        DataSource chosen = qualified.getIfUnique();
+        if (configured.isEmpty() && chosen == null) {
             return List.of();
         }
         DataSource primary = context.getBeanProvider(DataSource.class).getIfUnique();
         List<DataSource> candidates = primary != null
                 ? List.of(primary)
                 : context.getBeansOfType(DataSource.class).values().stream()
-                        .filter(it -> !it.equals(marked))
+                        .filter(it -> !it.equals(chosen))
                         .toList();
-        if (candidates.size() > 1 || candidates.stream().anyMatch(it -> !it.equals(marked) && Pools.routes(it))) {
+        if (candidates.size() > 1 || candidates.stream().anyMatch(it -> !it.equals(chosen) && Pools.routes(it))) {
             throw Checks.refused(
                     "firn.sql-minting is true, but the application routes between databases, or has several and no primary.",
                     "Remove the setting. Call start_minting() in the database of the leases, or name the shards in Firn.builder(leases).sqlMintingIn(shards).");
@@ -53,7 +55,7 @@ final class LeaseDatabase {
     }
 
     /** The bean reflects {@code spring.datasource.*}, service connections and the application's own code alike. */
-    private DataSource unmarked() {
+    private DataSource onlyOrPrimary() {
         DataSource source = context.getBeanProvider(DataSource.class).getIfUnique();
         if (source == null) {
             String[] names = context.getBeanNamesForType(DataSource.class);
@@ -68,7 +70,7 @@ final class LeaseDatabase {
         if (Pools.routes(source)) {
             throw Checks.refused(
                     "firn.datasource.url is not set, and the application's DataSource routes between databases, while all tenants must share one lease table.",
-                    CURE + " If it only ever switches from one primary to the next, mark the routing one.");
+                    CURE + " If it only ever switches from one primary to the next, annotate the routing one.");
         }
         return source;
     }

@@ -1,17 +1,17 @@
 package dev.firn.spring.database;
 
+import static dev.firn.spring.database.GeneratorOnDemand.GENERATOR;
+
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.context.annotation.Bean;
 
 /**
- * The R2DBC slice has no {@code DataSource}, so its generator needs {@code firn.datasource.url} or a fixed worker. A test
- * that asks for no IDs must not.
+ * In the R2DBC slice, a test that asks for no IDs takes no lease, even where the application's properties name a database for
+ * the leases.
  */
 @AutoConfiguration
 final class ReactiveSliceAutoConfiguration {
-    private static final String GENERATOR = "firnIdGenerator";
-
     @Bean
     static BeanFactoryPostProcessor firnLazyGenerator() {
         return beans -> {

@@ -2,6 +2,6 @@ package dev.firn.spring.database;
 
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 
-/** Marks a test slice that has a database. Only those import it. */
+/** Its presence tells that the context is a test slice with a database. Only those import it. */
 @AutoConfiguration
 final class TestSliceAutoConfiguration {}

@@ -1,6 +1,6 @@
 package dev.firn.spring.jdbc;
 
-import static dev.firn.spring.jdbc.MarkedProperty.refused;
+import static dev.firn.spring.jdbc.GeneratedProperty.refused;
 
 import dev.firn.IdGenerator;
 import java.util.List;
@@ -66,11 +66,11 @@ final class AggregateFiller implements BeforeConvertCallback<Object>, SmartIniti
                 mapping,
                 type -> conversions.stream()
                         .anyMatch(it -> it instanceof TypedIdConversions ours && ours.converts(type)));
-        if (!plan.marked().isEmpty() && generators.getIfAvailable() == null) {
+        if (!plan.generated().isEmpty() && generators.getIfAvailable() == null) {
             throw refused(
-                    plan.marked().get(0).property(),
+                    plan.generated().get(0).property(),
                     "needs Firn, but firn.enabled is false.",
-                    "Enable Firn, or remove the marker. A test can set firn.unsafe-fixed-worker=0 instead.");
+                    "Enable Firn, or remove @SnowflakeId. A test can set firn.unsafe-fixed-worker=0 instead.");
         }
         plans.put(entity.getType(), plan);
         return plan;
@@ -78,12 +78,12 @@ final class AggregateFiller implements BeforeConvertCallback<Object>, SmartIniti
 
     /** Spring Data would run an UPDATE that finds no row. */
     private static void refusePlaceholderKey(EntityPlan plan, Object aggregate) {
-        for (MarkedProperty mark : plan.marked()) {
-            if (mark.property().isIdProperty()) {
+        for (GeneratedProperty each : plan.generated()) {
+            if (each.property().isIdProperty()) {
                 Object id = plan.entity().getIdentifierAccessor(aggregate).getIdentifier();
-                if (id != null && mark.isUnset(id) && !plan.entity().isNew(aggregate)) {
+                if (id != null && each.isUnset(id) && !plan.entity().isNew(aggregate)) {
                     throw refused(
-                            mark.property(),
+                            each.property(),
                             "is " + id + ", which Spring Data JDBC takes for the key of a stored row.",
                             "Leave the key of a new aggregate null, or 0 in a primitive long.");
                 }

@@ -12,7 +12,7 @@ import org.springframework.context.annotation.Lazy;
 import org.springframework.data.jdbc.core.convert.JdbcCustomConversions;
 import org.springframework.data.jdbc.core.mapping.JdbcMappingContext;
 
-/** It applies even if Firn is off, so that a marker is then refused and not ignored. */
+/** It applies even if Firn is off, so that a {@code @SnowflakeId} is then refused and not ignored. */
 @AutoConfiguration
 @ConditionalOnClass(JdbcMappingContext.class)
 final class DataJdbcAutoConfiguration {

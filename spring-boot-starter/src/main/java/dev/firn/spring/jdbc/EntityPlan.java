@@ -1,6 +1,6 @@
 package dev.firn.spring.jdbc;
 
-import static dev.firn.spring.jdbc.MarkedProperty.refused;
+import static dev.firn.spring.jdbc.GeneratedProperty.refused;
 
 import dev.firn.IdGenerationException;
 import dev.firn.TypedId;
@@ -31,10 +31,10 @@ import org.springframework.util.ReflectionUtils;
 /** Where an entity, and the entities within it, have properties to fill. */
 record EntityPlan(
         RelationalPersistentEntity<?> entity,
-        List<MarkedProperty> marked,
+        List<GeneratedProperty> generated,
         Map<RelationalPersistentProperty, EntityPlan> children) {
 
-    /** Refuses a marker that would do nothing, and a typed ID that Firn is to build but cannot. */
+    /** Refuses a {@code @SnowflakeId} that would do nothing, and a typed ID that Firn is to build but cannot. */
     static EntityPlan of(
             RelationalPersistentEntity<?> entity, JdbcMappingContext mapping, Predicate<Class<?>> firnConverts) {
         return of(entity, mapping, firnConverts, new HashSet<>());
@@ -63,23 +63,23 @@ record EntityPlan(
                         "Give the mapping context the simple types of a plain JdbcCustomConversions bean, or register converters for the ID.");
             }
             if (property.isAnnotationPresent(SnowflakeId.class)) {
-                plan.marked.add(MarkedProperty.of(property));
+                plan.generated.add(GeneratedProperty.of(property));
             } else if (property.isEntity() && mapping.getPersistentEntity(property) != null) {
                 plan.addChild(
                         property, of(mapping.getRequiredPersistentEntity(property), mapping, firnConverts, enclosing));
             }
         }
-        plan.refuseStrayMarkers();
+        plan.refuseStrayAnnotations();
         enclosing.remove(entity.getType());
         return plan;
     }
 
     private void addChild(RelationalPersistentProperty property, EntityPlan child) {
-        if ((property.isEmbedded() || property.isIdProperty()) && !child.marked.isEmpty()) {
+        if ((property.isEmbedded() || property.isIdProperty()) && !child.generated.isEmpty()) {
             throw refused(
                     property,
                     "is an embedded value with @SnowflakeId inside, which may be a key or a reference to one.",
-                    "Put the marker on a property of the entity itself. For a key with a type of its own, use a TypedId.");
+                    "Put @SnowflakeId on a property of the entity itself. For a key with a type of its own, use a TypedId.");
         }
         if (!child.isEmpty()) {
             children.put(property, child);
@@ -99,7 +99,7 @@ record EntityPlan(
         }
     }
 
-    private void refuseStrayMarkers() {
+    private void refuseStrayAnnotations() {
         ReflectionUtils.doWithFields(entity.getType(), this::refuseIfStray);
         ReflectionUtils.doWithMethods(entity.getType(), this::refuseIfStray);
     }
@@ -107,26 +107,26 @@ record EntityPlan(
     /** Kotlin adds a dash and a hash to the accessors of a value class. */
     private <M extends AccessibleObject & Member> void refuseIfStray(M member) {
         if (AnnotatedElementUtils.hasAnnotation(member, SnowflakeId.class)
-                && marked.stream()
-                        .map(mark -> Pattern.quote(mark.property().getName()))
+                && generated.stream()
+                        .map(each -> Pattern.quote(each.property().getName()))
                         .noneMatch(name -> member.getName().matches("(?i)(get|set)?" + name + "(-.*)?"))) {
             throw new IdGenerationException(
                     entity.getName() + "." + member.getName() + " has @SnowflakeId, but is not persistent.",
-                    "Put the marker on a persistent field, or remove it.",
+                    "Put @SnowflakeId on a persistent field, or remove it.",
                     null);
         }
     }
 
     boolean isEmpty() {
-        return marked.isEmpty() && children.isEmpty();
+        return generated.isEmpty() && children.isEmpty();
     }
 
     /** Returns the entity with its unset IDs filled: itself if it is mutable or complete, and otherwise a copy. */
     Object fill(Object instance, LongSupplier ids) {
         PersistentPropertyAccessor<Object> accessor = entity.getPropertyAccessor(instance);
-        for (MarkedProperty mark : marked) {
-            if (mark.isUnset(accessor.getProperty(mark.property()))) {
-                accessor.setProperty(mark.property(), mark.conversion().apply(ids.getAsLong()));
+        for (GeneratedProperty each : generated) {
+            if (each.isUnset(accessor.getProperty(each.property()))) {
+                accessor.setProperty(each.property(), each.conversion().apply(ids.getAsLong()));
             }
         }
         children.forEach((property, child) -> {

@@ -44,6 +44,11 @@ public final class HibernateHandOver
     static final String PASS_IT =
             "Put the IdGenerator bean among that unit's properties as " + PersistenceSettings.ID_GENERATOR;
 
+    /** The class has moved between Spring 6 and 7. */
+    private static final Set<String> SESSION_FACTORY_BEANS = Set.of(
+            "org.springframework.orm.hibernate5.LocalSessionFactoryBean",
+            "org.springframework.orm.jpa.hibernate.LocalSessionFactoryBean");
+
     private final ConfigurableListableBeanFactory beans;
     /** The beans whose creation has begun, by thread. Spring does not report one that fails, so some may be over. */
     private final Map<String, Thread> begun = new ConcurrentHashMap<>();
@@ -89,11 +94,9 @@ public final class HibernateHandOver
         return bean;
     }
 
-    /** Its package differs between Spring 6 and 7. */
     private static boolean isLocalSessionFactoryBean(@Nullable Class<?> type) {
         return type != null
-                && (type.getSimpleName().equals("LocalSessionFactoryBean")
-                        || isLocalSessionFactoryBean(type.getSuperclass()));
+                && (SESSION_FACTORY_BEANS.contains(type.getName()) || isLocalSessionFactoryBean(type.getSuperclass()));
     }
 
     /** Those that were served are left alone, because they may still be starting in the background. */

@@ -14,6 +14,9 @@ public final class HibernateHints implements RuntimeHintsRegistrar {
         hints.reflection()
                 .registerType(
                         TypeReference.of("dev.firn.hibernate.wiring.FirnExtension"),
+                        MemberCategory.INVOKE_PUBLIC_CONSTRUCTORS)
+                .registerType(
+                        TypeReference.of("dev.firn.hibernate.wiring.HqlInsertCheck"),
                         MemberCategory.INVOKE_PUBLIC_CONSTRUCTORS);
         for (String type : List.of(
                 "org.hibernate.mapping.SimpleValue",

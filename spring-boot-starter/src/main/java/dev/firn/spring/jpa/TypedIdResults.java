@@ -17,6 +17,7 @@ import org.springframework.data.jpa.repository.query.BeanFactoryQueryRewriterPro
 import org.springframework.data.jpa.repository.query.JpaQueryMethod;
 import org.springframework.data.jpa.repository.support.JpaRepositoryFactory;
 import org.springframework.data.jpa.repository.support.JpaRepositoryFactoryBean;
+import org.springframework.data.jpa.repository.support.JpaRepositoryImplementation;
 import org.springframework.orm.jpa.EntityManagerFactoryInfo;
 import org.springframework.util.function.SingletonSupplier;
 
@@ -44,10 +45,10 @@ public final class TypedIdResults implements BeanPostProcessor {
         return bean;
     }
 
-    /** It looks as deep as {@code Future<List<OrderId>>}. */
+    /** Looks as deep as {@code Future<List<OrderId>>}, and skips the methods that every repository inherits. */
     private static boolean returnsTypedIds(Class<?> repository) {
         return Stream.of(repository.getMethods())
-                .filter(method -> !method.getDeclaringClass().getName().startsWith("org.springframework."))
+                .filter(method -> !method.getDeclaringClass().isAssignableFrom(JpaRepositoryImplementation.class))
                 .map(method -> ResolvableType.forMethodReturnType(method, repository))
                 .flatMap(TypedIdResults::withContents)
                 .flatMap(TypedIdResults::withContents)
@@ -87,7 +88,7 @@ public final class TypedIdResults implements BeanPostProcessor {
         if (start < 0 || (declared != null && declared.contains(call))) {
             return query;
         }
-        int end = closing(query, start + call.length());
+        int end = closingParenthesis(query, start + call.length());
         String selected = query.substring(start + call.length(), end);
         // Spring Data takes a lone name for an alias, and appends the constructor's parameter.
         if (selected.matches("\\w+\\.\\w+") && declared != null && !declared.contains(selected)) {
@@ -96,8 +97,8 @@ public final class TypedIdResults implements BeanPostProcessor {
         return query.substring(0, start) + "cast(" + selected + " as " + type + query.substring(end);
     }
 
-    /** Returns the place of the parenthesis that closes the one before {@code from}. Spring Data has parsed the query. */
-    private static int closing(String query, int from) {
+    /** Returns the index of the parenthesis that closes the one before {@code from}. Spring Data has parsed the query. */
+    private static int closingParenthesis(String query, int from) {
         boolean quoted = false;
         for (int at = from, depth = 1; ; at++) {
             char next = query.charAt(at);

@@ -17,6 +17,7 @@ import com.fasterxml.jackson.databind.SerializationConfig;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import com.fasterxml.jackson.databind.annotation.JsonSerialize;
+import com.fasterxml.jackson.databind.deser.BeanDeserializerBase;
 import com.fasterxml.jackson.databind.deser.BeanDeserializerBuilder;
 import com.fasterxml.jackson.databind.deser.BeanDeserializerModifier;
 import com.fasterxml.jackson.databind.deser.ContextualDeserializer;
@@ -33,6 +34,9 @@ import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.BeanSerializerBuilder;
 import com.fasterxml.jackson.databind.ser.BeanSerializerModifier;
 import com.fasterxml.jackson.databind.ser.impl.ObjectIdWriter;
+import com.fasterxml.jackson.databind.ser.std.BeanSerializerBase;
+import com.fasterxml.jackson.databind.ser.std.JsonValueSerializer;
+import com.fasterxml.jackson.databind.ser.std.StdKeySerializers;
 import com.fasterxml.jackson.databind.ser.std.StdScalarSerializer;
 import com.fasterxml.jackson.databind.util.Converter;
 import dev.firn.spring.PublicId;
@@ -48,7 +52,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Applies {@link JsonRules} in Jackson 2. */
-final class Jackson2Module extends SimpleModule {
+public final class Jackson2Module extends SimpleModule {
     private final JsonRules rules;
 
     Jackson2Module(IdFormats formats) {
@@ -58,12 +62,12 @@ final class Jackson2Module extends SimpleModule {
 
     @Override
     public void setupModule(SetupContext context) {
-        context.insertAnnotationIntrospector(new Places());
+        context.insertAnnotationIntrospector(new Introspector());
         context.addBeanSerializerModifier(new Writing());
         context.addBeanDeserializerModifier(new Reading());
     }
 
-    static JsonMember describe(AnnotatedMember member) {
+    public static JsonMember describe(AnnotatedMember member) {
         JavaType type = member instanceof AnnotatedMethod setter && setter.getParameterCount() == 1
                 ? setter.getParameterType(0)
                 : member.getType();
@@ -77,30 +81,36 @@ final class Jackson2Module extends SimpleModule {
                 isCustomized(member));
     }
 
-    private static boolean isCustomized(Annotated place) {
-        JsonSerialize out = place.getAnnotation(JsonSerialize.class);
-        JsonDeserialize in = place.getAnnotation(JsonDeserialize.class);
+    private static boolean isCustomized(Annotated element) {
+        JsonSerialize out = element.getAnnotation(JsonSerialize.class);
+        JsonDeserialize in = element.getAnnotation(JsonDeserialize.class);
         return (out != null && (out.using() != JsonSerializer.None.class || out.converter() != Converter.None.class))
                 || (in != null
                         && (in.using() != JsonDeserializer.None.class || in.converter() != Converter.None.class));
     }
 
-    private Optional<IdFormat> find(Annotated place, Part part) {
-        if (place instanceof AnnotatedMember member) {
+    private Optional<IdFormat> find(Annotated element, Part part) {
+        if (element instanceof AnnotatedMember member) {
             return Optional.ofNullable(member.getMember() == null ? null : rules.of(describe(member), part));
         }
         return Optional.ofNullable(
                 part == Part.CONTENT
                         ? null
                         : rules.ofClass(
-                                place.getRawType(),
-                                place.getAnnotation(PublicId.class),
-                                part == Part.WHOLE && isCustomized(place)));
+                                element.getRawType(),
+                                element.getAnnotation(PublicId.class),
+                                part == Part.WHOLE && isCustomized(element)));
     }
 
+    /** Tells whether Jackson itself takes apart a class that has public IDs. With the application's own handler, it does not. */
     private boolean isBean(BeanDescription bean, Object handler) {
-        return JsonRules.isJacksonsOwn(handler)
-                && !rules.formats().marksOf(bean.getBeanClass()).byName().isEmpty();
+        boolean jacksonsOwn = handler instanceof BeanSerializerBase
+                || handler instanceof BeanDeserializerBase
+                || handler instanceof JsonValueSerializer
+                || handler instanceof StdKeySerializers.Default
+                || handler instanceof StdKeySerializers.Dynamic;
+        return jacksonsOwn
+                && !rules.formats().annotationsOf(bean.getBeanClass()).byName().isEmpty();
     }
 
     private static List<JsonMember> members(
@@ -112,39 +122,39 @@ final class Jackson2Module extends SimpleModule {
                 .toList();
     }
 
-    private final class Places extends NopAnnotationIntrospector {
+    private final class Introspector extends NopAnnotationIntrospector {
         @Override
-        public @Nullable Object findSerializer(Annotated place) {
-            return find(place, Part.WHOLE).map(Encoder::new).orElse(null);
+        public @Nullable Object findSerializer(Annotated element) {
+            return find(element, Part.WHOLE).map(Encoder::new).orElse(null);
         }
 
         @Override
-        public @Nullable Object findContentSerializer(Annotated place) {
-            return find(place, Part.CONTENT).map(Encoder::new).orElse(null);
+        public @Nullable Object findContentSerializer(Annotated element) {
+            return find(element, Part.CONTENT).map(Encoder::new).orElse(null);
         }
 
         @Override
-        public @Nullable Object findKeySerializer(Annotated place) {
-            return find(place, Part.KEY).map(KeyEncoder::new).orElse(null);
+        public @Nullable Object findKeySerializer(Annotated element) {
+            return find(element, Part.KEY).map(KeyEncoder::new).orElse(null);
         }
 
         @Override
-        public @Nullable Object findDeserializer(Annotated place) {
-            return find(place, Part.WHOLE)
-                    .map(format -> new Decoder(format, place.getRawType()))
+        public @Nullable Object findDeserializer(Annotated element) {
+            return find(element, Part.WHOLE)
+                    .map(format -> new Decoder(format, element.getRawType()))
                     .orElse(null);
         }
 
         @Override
-        public @Nullable Object findContentDeserializer(Annotated place) {
-            return find(place, Part.CONTENT)
+        public @Nullable Object findContentDeserializer(Annotated element) {
+            return find(element, Part.CONTENT)
                     .map(format -> new Decoder(format, Object.class))
                     .orElse(null);
         }
 
         @Override
-        public @Nullable Object findKeyDeserializer(Annotated place) {
-            return find(place, Part.KEY).map(KeyDecoder::new).orElse(null);
+        public @Nullable Object findKeyDeserializer(Annotated element) {
+            return find(element, Part.KEY).map(KeyDecoder::new).orElse(null);
         }
     }
 

@@ -30,8 +30,10 @@ import tools.jackson.databind.cfg.MapperConfig;
 import tools.jackson.databind.deser.BeanDeserializerBuilder;
 import tools.jackson.databind.deser.ValueDeserializerModifier;
 import tools.jackson.databind.deser.ValueInstantiator;
+import tools.jackson.databind.deser.bean.BeanDeserializerBase;
 import tools.jackson.databind.deser.impl.ObjectIdReader;
 import tools.jackson.databind.deser.std.StdScalarDeserializer;
+import tools.jackson.databind.exc.MismatchedInputException;
 import tools.jackson.databind.introspect.Annotated;
 import tools.jackson.databind.introspect.AnnotatedMember;
 import tools.jackson.databind.introspect.AnnotatedMethod;
@@ -41,30 +43,35 @@ import tools.jackson.databind.introspect.NopAnnotationIntrospector;
 import tools.jackson.databind.module.SimpleModule;
 import tools.jackson.databind.ser.BeanSerializerBuilder;
 import tools.jackson.databind.ser.ValueSerializerModifier;
+import tools.jackson.databind.ser.bean.BeanSerializerBase;
 import tools.jackson.databind.ser.impl.ObjectIdWriter;
+import tools.jackson.databind.ser.jackson.JsonValueSerializer;
+import tools.jackson.databind.ser.jdk.JDKKeySerializers;
 import tools.jackson.databind.ser.std.StdScalarSerializer;
 import tools.jackson.databind.util.Converter;
 
 /** Applies {@link JsonRules} in Jackson 3. */
 public final class Jackson3Module extends SimpleModule {
     private final JsonRules rules;
+    private final StoredKeys storedKeys;
 
     /**
      * For a mapper that finds its modules by itself, as Spring's for YAML or CBOR does: it has no key, and so fails on the
      * annotation. In Boot's own mapper, the bean of the same name replaces this.
      */
     public Jackson3Module() {
-        this(IdFormats.withoutKey());
+        this(IdFormats.withoutKey(), () -> false);
     }
 
-    Jackson3Module(IdFormats formats) {
+    Jackson3Module(IdFormats formats, StoredKeys storedKeys) {
         super(JsonRules.MODULE_NAME);
         rules = new JsonRules(formats);
+        this.storedKeys = storedKeys;
     }
 
     @Override
     public void setupModule(SetupContext context) {
-        context.insertAnnotationIntrospector(new Places());
+        context.insertAnnotationIntrospector(new Introspector());
         context.addSerializerModifier(new Writing());
         context.addDeserializerModifier(new Reading());
     }
@@ -83,30 +90,36 @@ public final class Jackson3Module extends SimpleModule {
                 isCustomized(member));
     }
 
-    private static boolean isCustomized(Annotated place) {
-        JsonSerialize out = place.getAnnotation(JsonSerialize.class);
-        JsonDeserialize in = place.getAnnotation(JsonDeserialize.class);
+    private static boolean isCustomized(Annotated element) {
+        JsonSerialize out = element.getAnnotation(JsonSerialize.class);
+        JsonDeserialize in = element.getAnnotation(JsonDeserialize.class);
         return (out != null && (out.using() != ValueSerializer.None.class || out.converter() != Converter.None.class))
                 || (in != null
                         && (in.using() != ValueDeserializer.None.class || in.converter() != Converter.None.class));
     }
 
-    private Optional<IdFormat> find(Annotated place, Part part) {
-        if (place instanceof AnnotatedMember member) {
+    private Optional<IdFormat> find(Annotated element, Part part) {
+        if (element instanceof AnnotatedMember member) {
             return Optional.ofNullable(member.getMember() == null ? null : rules.of(describe(member), part));
         }
         return Optional.ofNullable(
                 part == Part.CONTENT
                         ? null
                         : rules.ofClass(
-                                place.getRawType(),
-                                place.getAnnotation(PublicId.class),
-                                part == Part.WHOLE && isCustomized(place)));
+                                element.getRawType(),
+                                element.getAnnotation(PublicId.class),
+                                part == Part.WHOLE && isCustomized(element)));
     }
 
+    /** Tells whether Jackson itself takes apart a class that has public IDs. With the application's own handler, it does not. */
     private boolean isBean(BeanDescription.Supplier bean, Object handler) {
-        return JsonRules.isJacksonsOwn(handler)
-                && !rules.formats().marksOf(bean.getBeanClass()).byName().isEmpty();
+        boolean jacksonsOwn = handler instanceof BeanSerializerBase
+                || handler instanceof BeanDeserializerBase
+                || handler instanceof JsonValueSerializer
+                || handler instanceof JDKKeySerializers.Default
+                || handler instanceof JDKKeySerializers.Dynamic;
+        return jacksonsOwn
+                && !rules.formats().annotationsOf(bean.getBeanClass()).byName().isEmpty();
     }
 
     private static List<JsonMember> members(
@@ -118,39 +131,39 @@ public final class Jackson3Module extends SimpleModule {
                 .toList();
     }
 
-    private final class Places extends NopAnnotationIntrospector {
+    private final class Introspector extends NopAnnotationIntrospector {
         @Override
-        public @Nullable Object findSerializer(MapperConfig<?> config, Annotated place) {
-            return find(place, Part.WHOLE).map(Encoder::new).orElse(null);
+        public @Nullable Object findSerializer(MapperConfig<?> config, Annotated element) {
+            return find(element, Part.WHOLE).map(Encoder::new).orElse(null);
         }
 
         @Override
-        public @Nullable Object findContentSerializer(MapperConfig<?> config, Annotated place) {
-            return find(place, Part.CONTENT).map(Encoder::new).orElse(null);
+        public @Nullable Object findContentSerializer(MapperConfig<?> config, Annotated element) {
+            return find(element, Part.CONTENT).map(Encoder::new).orElse(null);
         }
 
         @Override
-        public @Nullable Object findKeySerializer(MapperConfig<?> config, Annotated place) {
-            return find(place, Part.KEY).map(KeyEncoder::new).orElse(null);
+        public @Nullable Object findKeySerializer(MapperConfig<?> config, Annotated element) {
+            return find(element, Part.KEY).map(KeyEncoder::new).orElse(null);
         }
 
         @Override
-        public @Nullable Object findDeserializer(MapperConfig<?> config, Annotated place) {
-            return find(place, Part.WHOLE)
-                    .map(format -> new Decoder(format, place.getRawType()))
+        public @Nullable Object findDeserializer(MapperConfig<?> config, Annotated element) {
+            return find(element, Part.WHOLE)
+                    .map(format -> new Decoder(format, element.getRawType()))
                     .orElse(null);
         }
 
         @Override
-        public @Nullable Object findContentDeserializer(MapperConfig<?> config, Annotated place) {
-            return find(place, Part.CONTENT)
+        public @Nullable Object findContentDeserializer(MapperConfig<?> config, Annotated element) {
+            return find(element, Part.CONTENT)
                     .map(format -> new Decoder(format, Object.class))
                     .orElse(null);
         }
 
         @Override
-        public @Nullable Object findKeyDeserializer(MapperConfig<?> config, Annotated place) {
-            return find(place, Part.KEY).map(KeyDecoder::new).orElse(null);
+        public @Nullable Object findKeyDeserializer(MapperConfig<?> config, Annotated element) {
+            return find(element, Part.KEY).map(KeyDecoder::new).orElse(null);
         }
     }
 
@@ -258,20 +271,6 @@ public final class Jackson3Module extends SimpleModule {
         }
     }
 
-    /**
-     * For a PUT, Spring Data REST 5 overwrites the key in the body with that of the stored entity, written without regard to
-     * its annotation. That value is never the client's, and only the stack tells it from one that is.
-     */
-    private static boolean isRestoredByDataRest(JsonParser json) {
-        TokenStreamContext outer = json.streamReadContext().getParent();
-        return outer != null
-                && outer.inRoot()
-                && StackWalker.getInstance()
-                        .walk(frames ->
-                                frames.anyMatch(frame -> frame.getMethodName().equals("readPut")
-                                        && frame.getClassName().startsWith("org.springframework.data.rest.")));
-    }
-
     private static final class Encoder extends StdScalarSerializer<Object> {
         private final IdFormat format;
 
@@ -324,12 +323,17 @@ public final class Jackson3Module extends SimpleModule {
 
         @Override
         public Object deserialize(JsonParser json, DeserializationContext context) {
-            if (ofEntityKey && isRestoredByDataRest(json)) {
-                return context.readValue(json, handledType());
-            }
             String string = json.hasToken(JsonToken.VALUE_STRING) ? json.getString() : null;
             String digits = json.hasToken(JsonToken.VALUE_NUMBER_INT) ? json.getString() : null;
-            return read(format, handledType(), string, digits, context);
+            try {
+                return read(format, handledType(), string, digits, context);
+            } catch (MismatchedInputException e) {
+                TokenStreamContext outer = json.streamReadContext().getParent();
+                if (ofEntityKey && outer != null && outer.inRoot() && storedKeys.areBeingRead()) {
+                    return context.readValue(json, handledType());
+                }
+                throw e;
+            }
         }
     }
 

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param content the type of its elements or values, if it has any
  * @param customized whether the application names a serializer, deserializer or converter for the whole of it
  */
-record JsonMember(
+public record JsonMember(
         Member member,
         int index,
         Function<Class<? extends Annotation>, @Nullable Annotation> annotations,
@@ -23,11 +23,11 @@ record JsonMember(
         @Nullable Class<?> key,
         @Nullable Class<?> content,
         boolean customized) {
-    String name() {
+    public String name() {
         return PublicIdAnnotations.nameOf(member, index);
     }
 
-    <A extends Annotation> @Nullable A annotation(Class<A> kind) {
+    public <A extends Annotation> @Nullable A annotation(Class<A> kind) {
         return kind.cast(annotations.apply(kind));
     }
 
@@ -36,7 +36,7 @@ record JsonMember(
     }
 
     /** Returns the type of its elements, or else its own. */
-    Class<?> held() {
+    public Class<?> held() {
         return content == null ? type : content;
     }
 

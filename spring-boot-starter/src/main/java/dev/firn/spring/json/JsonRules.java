@@ -25,11 +25,11 @@ import org.jspecify.annotations.Nullable;
  * <p>What cannot be converted gets a format that fails on the first value. If finding a serializer failed instead, Spring MVC
  * would pass on to a converter without Firn's module, and show the raw ID.
  */
-record JsonRules(IdFormats formats) {
+public record JsonRules(IdFormats formats) {
     static final String MODULE_NAME = "firn-public-ids";
     private static final String USE_TYPED = "Use a typed ID, with @PublicId on its class.";
 
-    enum Part {
+    public enum Part {
         WHOLE,
         CONTENT,
         KEY
@@ -42,13 +42,13 @@ record JsonRules(IdFormats formats) {
         return format != null && (format.isPublic() || !customized) ? format : null;
     }
 
-    @Nullable
-    IdFormat of(JsonMember member, Part part) {
-        PublicIdAnnotations marks = formats.marksOf(member.member().getDeclaringClass());
-        PublicId mark = markOf(member, marks);
-        Class<?> valueClass =
-                marks.valueClasses().isEmpty() ? null : marks.valueClasses().get(member.name());
-        if (mark == null) {
+    public @Nullable IdFormat of(JsonMember member, Part part) {
+        PublicIdAnnotations annotations = formats.annotationsOf(member.member().getDeclaringClass());
+        PublicId publicId = annotationOf(member, annotations);
+        Class<?> valueClass = annotations.valueClasses().isEmpty()
+                ? null
+                : annotations.valueClasses().get(member.name());
+        if (publicId == null) {
             return part != Part.WHOLE ? null : valueClass == null ? ofReference(member) : formats.of(valueClass);
         }
         Class<?> key = member.key();
@@ -56,7 +56,7 @@ record JsonRules(IdFormats formats) {
         // Jackson asks for no serializer of the elements in these cases.
         if (content == null || member.type() == long[].class || member.customized() || member.has(JsonValue.class)) {
             return part == Part.WHOLE
-                    ? formats.of(valueClass == null ? member.type() : valueClass, mark, member)
+                    ? formats.of(valueClass == null ? member.type() : valueClass, publicId, member)
                     : null;
         }
         if (key != null && rank(key) == rank(content)) {
@@ -65,16 +65,16 @@ record JsonRules(IdFormats formats) {
                     : null;
         }
         if (key != null && rank(key) > rank(content)) {
-            return part == Part.KEY ? formats.of(key, mark, member) : null;
+            return part == Part.KEY ? formats.of(key, publicId, member) : null;
         }
-        return part == Part.CONTENT ? formats.of(content, mark, member) : null;
+        return part == Part.CONTENT ? formats.of(content, publicId, member) : null;
     }
 
     /** Tells whether the member is an entity's {@code @Id}, and has the annotation itself. */
     boolean isEntityKey(JsonMember member) {
-        PublicIdAnnotations marks = formats.marksOf(member.member().getDeclaringClass());
-        PublicIdAnnotations.Key key = marks.key();
-        return key != null && key.name().equals(member.name()) && markOf(member, marks) != null;
+        PublicIdAnnotations annotations = formats.annotationsOf(member.member().getDeclaringClass());
+        PublicIdAnnotations.Key key = annotations.key();
+        return key != null && key.name().equals(member.name()) && annotationOf(member, annotations) != null;
     }
 
     /** Returns the format of the property that {@code @JsonIdentityInfo} refers to objects by. */
@@ -84,17 +84,20 @@ record JsonRules(IdFormats formats) {
         return format == null ? formats.of(member.type()) : format;
     }
 
-    /** Returns the format of a bare JSON value, for a marked class that Jackson can construct from a {@code long}. */
+    /** Returns the format of a bare JSON value, for an annotated class that Jackson can construct from a {@code long}. */
     @Nullable
     IdFormat ofCreator(Class<?> type) {
-        Set<PublicId> marks = Set.copyOf(formats.marksOf(type).byName().values());
-        if (marks.size() > 1) {
+        Set<PublicId> annotations =
+                Set.copyOf(formats.annotationsOf(type).byName().values());
+        if (annotations.size() > 1) {
             return new Refused(type.getName() + " has public IDs of several scopes.", "Send it as an object.");
         }
-        return marks.isEmpty() ? null : formats.of(long.class, marks.iterator().next(), type);
+        return annotations.isEmpty()
+                ? null
+                : formats.of(long.class, annotations.iterator().next(), type);
     }
 
-    /** For a marked class that Jackson constructs from a collection or map, whose elements it reads past their annotation. */
+    /** For an annotated class that Jackson constructs from a collection or map, whose elements it reads past their annotation. */
     @Nullable
     IdFormat ofDelegate(Class<?> type, Stream<Class<?>> elements) {
         return elements.anyMatch(this::isRaw)
@@ -106,30 +109,31 @@ record JsonRules(IdFormats formats) {
     @Nullable
     IdFormat ofKey(Class<?> type, @Nullable JsonMember accessor) {
         boolean raw = accessor == null
-                ? !formats.marksOf(type).byName().isEmpty()
+                ? !formats.annotationsOf(type).byName().isEmpty()
                 : of(accessor, Part.WHOLE) != null || refusalOf(type, List.of(accessor), true) != null;
         return raw ? new Refused(type.getName() + " has a public ID, and is the key of a map.", USE_TYPED) : null;
     }
 
-    /** Refuses a class if one of the members that Jackson uses could carry a marked ID unconverted. */
+    /** Refuses a class if one of the members that Jackson uses could carry an annotated ID unconverted. */
     @Nullable
     IdFormat refusalOf(Class<?> type, List<JsonMember> members, boolean writing) {
-        PublicIdAnnotations marks = formats.marksOf(type);
+        PublicIdAnnotations annotations = formats.annotationsOf(type);
         for (JsonMember member : members) {
-            boolean converted = markOf(member, formats.marksOf(member.member().getDeclaringClass())) != null;
+            boolean converted =
+                    annotationOf(member, formats.annotationsOf(member.member().getDeclaringClass())) != null;
             if (converted && member.has(JsonTypeId.class)) {
                 return new Refused("@PublicId is on " + member + ", which is a type ID.", "Remove @JsonTypeId.");
             }
-            if (!converted && marks.byName().containsKey(member.name())) {
+            if (!converted && annotations.byName().containsKey(member.name())) {
                 return new Refused(
                         "@PublicId in " + type.getName() + " does not reach " + member + ".", "Annotate that too.");
             }
             if (!converted
                     && mayBeRawId(member)
-                    && (writing ? mayShow(member, marks, members) : mayTake(member, marks, members))) {
+                    && (writing ? mayShow(member, annotations, members) : mayTake(member, annotations, members))) {
                 return new Refused(
                         member + " may carry the ID that has @PublicId under another name "
-                                + marks.byName().keySet() + ".",
+                                + annotations.byName().keySet() + ".",
                         "Annotate it too. If it is no ID, give it @JsonFormat(shape = NUMBER).");
             }
         }
@@ -147,32 +151,31 @@ record JsonRules(IdFormats formats) {
         return isLong(wanted) && id instanceof TypedId typed ? typed.value() : id;
     }
 
-    static boolean isJacksonsOwn(Object handler) {
-        String name = handler.getClass().getName();
-        return name.startsWith("com.fasterxml.jackson.") || name.startsWith("tools.jackson.");
-    }
-
-    private static @Nullable PublicId markOf(JsonMember member, PublicIdAnnotations marks) {
+    private static @Nullable PublicId annotationOf(JsonMember member, PublicIdAnnotations annotations) {
         PublicId own = member.annotation(PublicId.class);
-        return own != null || marks.byName().isEmpty() ? own : marks.byName().get(member.name());
+        return own != null || annotations.byName().isEmpty()
+                ? own
+                : annotations.byName().get(member.name());
     }
 
-    private static boolean mayShow(JsonMember member, PublicIdAnnotations marks, List<JsonMember> members) {
+    private static boolean mayShow(JsonMember member, PublicIdAnnotations annotations, List<JsonMember> members) {
         return member.has(JsonValue.class)
-                || marks.byName().keySet().stream()
-                        .anyMatch(marked -> marks.mayShow(member.name(), marked) && !isUsed(marked, marks, members));
+                || annotations.byName().keySet().stream()
+                        .anyMatch(annotated -> annotations.mayShow(member.name(), annotated)
+                                && !isUsed(annotated, annotations, members));
     }
 
-    private static boolean mayTake(JsonMember member, PublicIdAnnotations marks, List<JsonMember> members) {
-        return marks.mayTake(member.name())
-                && !marks.byName().keySet().stream().allMatch(marked -> isUsed(marked, marks, members));
+    private static boolean mayTake(JsonMember member, PublicIdAnnotations annotations, List<JsonMember> members) {
+        return annotations.mayTake(member.name())
+                && !annotations.byName().keySet().stream()
+                        .allMatch(annotated -> isUsed(annotated, annotations, members));
     }
 
     /** Jackson also links members of different names, by their name in JSON. */
-    private static boolean isUsed(String marked, PublicIdAnnotations marks, List<JsonMember> members) {
+    private static boolean isUsed(String annotated, PublicIdAnnotations annotations, List<JsonMember> members) {
         return members.stream()
-                .anyMatch(member -> member.name().equals(marked)
-                        || (member.has(PublicId.class) && !marks.byName().containsKey(member.name())));
+                .anyMatch(member -> member.name().equals(annotated)
+                        || (member.has(PublicId.class) && !annotations.byName().containsKey(member.name())));
     }
 
     private boolean mayBeRawId(JsonMember member) {
@@ -190,7 +193,7 @@ record JsonRules(IdFormats formats) {
         JsonIdentityInfo identity = member.annotation(JsonIdentityInfo.class);
         return identity != null
                         && identity.generator() == ObjectIdGenerators.PropertyGenerator.class
-                        && formats.marksOf(member.held()).mayBeMarked(identity.property())
+                        && formats.annotationsOf(member.held()).mayBeAnnotated(identity.property())
                 ? new Refused(
                         "@JsonIdentityInfo is on " + member + ", which refers to an object with a public ID.",
                         "Move it to the class " + member.held().getSimpleName() + ".")

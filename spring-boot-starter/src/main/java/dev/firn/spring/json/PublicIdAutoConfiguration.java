@@ -44,7 +44,7 @@ final class PublicIdAutoConfiguration {
                                     + ". New links use that bean's key. To keep old links under a new key, remove the bean"
                                     + " and use the key ring: firn.public-id.keys.<label> and firn.public-id.current.");
         }
-        return IdFormats.from(publicIds);
+        return IdFormats.from(publicIds, !names.isEmpty());
     }
 
     @Configuration(proxyBeanMethods = false)
@@ -68,18 +68,9 @@ final class PublicIdAutoConfiguration {
     static class Jackson3 {
         @Bean
         @ConditionalOnMissingBean(name = "firnJackson3Module")
-        tools.jackson.databind.JacksonModule firnJackson3Module(IdFormats formats) {
-            return new Jackson3Module(formats);
-        }
-    }
-
-    @Configuration(proxyBeanMethods = false)
-    @ConditionalOnClass(name = "org.springdoc.core.customizers.ParameterCustomizer")
-    static class Springdoc {
-        @Bean
-        @ConditionalOnMissingBean(name = "firnOpenApiIds")
-        OpenApiIds firnOpenApiIds(IdFormats formats) {
-            return new OpenApiIds(formats);
+        tools.jackson.databind.JacksonModule firnJackson3Module(
+                IdFormats formats, ObjectProvider<StoredKeys> storedKeys) {
+            return new Jackson3Module(formats, () -> storedKeys.stream().anyMatch(StoredKeys::areBeingRead));
         }
     }
 }

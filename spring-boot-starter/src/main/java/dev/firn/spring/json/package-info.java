@@ -1,4 +1,4 @@
-/** Typed and public IDs in Jackson, and in the OpenAPI document that describes its output. Not API. */
+/** Typed and public IDs in Jackson 2 and 3. Not API. */
 @NullMarked
 package dev.firn.spring.json;
 

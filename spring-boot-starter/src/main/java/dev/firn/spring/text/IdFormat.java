@@ -1,12 +1,12 @@
 package dev.firn.spring.text;
 
-/** How the IDs of one place are written and read. Both throw {@link IllegalStateException} if the application is at fault. */
+/** How the IDs of one class, property or parameter are written and read. Both throw {@link IllegalStateException} if the application is at fault. */
 public interface IdFormat {
     /** Takes a {@code Long} or a typed ID. */
     String write(Object id);
 
     /**
-     * Returns a typed ID if the place has such a type, and else a {@code Long}.
+     * Returns a typed ID if that is the declared type, and else a {@code Long}.
      *
      * @throws IllegalArgumentException if the text is no such ID
      */
@@ -14,7 +14,7 @@ public interface IdFormat {
 
     boolean isPublic();
 
-    /** Fails only when a value is converted, so that what surrounds the place can still be inspected. */
+    /** Fails only when a value is converted, so that the class that holds it can still be inspected. */
     record Refused(String problem, String cure) implements IdFormat {
         @Override
         public String write(Object id) {

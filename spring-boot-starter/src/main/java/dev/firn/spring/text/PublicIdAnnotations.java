@@ -1,6 +1,7 @@
 package dev.firn.spring.text;
 
 import dev.firn.spring.PublicId;
+import dev.firn.spring.kotlin.KotlinClasses;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
@@ -22,15 +23,15 @@ import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.util.StringUtils;
 
 /**
- * Where {@link PublicId} stands in one class and its supertypes. A property is marked by its field, getter, setter or
+ * Where {@link PublicId} stands in one class and its supertypes. A property is annotated by its field, getter, setter or
  * constructor parameter alike. Jackson and Spring each look at only some of those, and Kotlin picks one by rules of its own.
  */
 public final class PublicIdAnnotations {
     /** The property that has JPA's or Spring Data's {@code @Id}. */
     public record Key(String name, Class<?> type) {}
 
-    private static final Pattern FRAMEWORK = Pattern.compile(
-            "(javax?|jakarta|kotlinx?|reactor|org\\.springframework|(com\\.fasterxml|tools)\\.jackson)\\.");
+    private static final Set<String> KEY_ANNOTATIONS =
+            Set.of("jakarta.persistence.Id", "org.springframework.data.annotation.Id");
     private static final Pattern ACCESSOR_PREFIX = Pattern.compile("^(get|set|with)(?=\\p{Lu})");
     /** Kotlin adds these to methods that involve value classes, or are internal. */
     private static final Pattern MANGLING = Pattern.compile("(?<=.)[-$].*");
@@ -40,7 +41,7 @@ public final class PublicIdAnnotations {
     private final Set<String> fields = new HashSet<>();
     private final Set<String> getters = new HashSet<>();
     private final Set<String> setters = new HashSet<>();
-    /** Of the constructors and factories that have a mark. */
+    /** Of the constructors and factories that have the annotation. */
     private final Set<String> parameters = new HashSet<>();
 
     private @Nullable PublicId onClass;
@@ -49,20 +50,22 @@ public final class PublicIdAnnotations {
     private PublicIdAnnotations() {}
 
     static PublicIdAnnotations of(Class<?> type) {
-        PublicIdAnnotations marks = new PublicIdAnnotations();
-        withSupertypes(type).forEach(owner -> marks.add(owner, type));
-        if (marks.onClass == null && (IdFormats.isTyped(type) || KotlinClasses.isValueClass(type))) {
-            marks.onClass = marks.byName.values().stream().findFirst().orElse(null);
+        PublicIdAnnotations annotations = new PublicIdAnnotations();
+        withSupertypes(type).forEach(owner -> annotations.add(owner, type));
+        if (annotations.onClass == null && (IdFormats.isTyped(type) || KotlinClasses.isValueClass(type))) {
+            annotations.onClass =
+                    annotations.byName.values().stream().findFirst().orElse(null);
         }
-        return marks;
+        return annotations;
     }
 
-    /** Leaves out the JDK's and the framework's own. */
+    /** Returns a class and all its supertypes, without those of the JDK. */
     public static Stream<Class<?>> withSupertypes(@Nullable Class<?> type) {
         if (type == null
                 || type.isPrimitive()
                 || type.isArray()
-                || FRAMEWORK.matcher(type.getName()).lookingAt()) {
+                || type.getClassLoader() == null
+                || type.getClassLoader().equals(ClassLoader.getPlatformClassLoader())) {
             return Stream.empty();
         }
         return Stream.concat(
@@ -116,26 +119,27 @@ public final class PublicIdAnnotations {
     }
 
     /**
-     * Tells whether an unmarked property may show the value of a marked one under another name, as {@code getId()} does for a
-     * field {@code orderId}: the marked one has no way out of its own, and the other no source.
+     * Tells whether an unannotated property may show the value of an annotated one under another name, as {@code getId()} does for a
+     * field {@code orderId}: the annotated one has no way out of its own, and the other no source.
      */
-    public boolean mayShow(String unmarked, String marked) {
-        return !getters.contains(marked)
-                && (fields.contains(marked)
-                        ? !fields.contains(unmarked)
-                        : !setters.contains(marked) && !parameters.contains(unmarked));
+    public boolean mayShow(String unannotated, String annotated) {
+        return !getters.contains(annotated)
+                && (fields.contains(annotated)
+                        ? !fields.contains(unannotated)
+                        : !setters.contains(annotated) && !parameters.contains(unannotated));
     }
 
-    /** The same for the way in: a marked field has no accessor or parameter of its name, and this property has no field. */
-    public boolean mayTake(String unmarked) {
-        return !fields.contains(unmarked)
+    /** The same for the way in: an annotated field has no accessor or parameter of its name, and this property has no field. */
+    public boolean mayTake(String unannotated) {
+        return !fields.contains(unannotated)
                 && byName.keySet().stream()
-                        .anyMatch(marked -> fields.contains(marked)
-                                && Stream.of(getters, setters, parameters).noneMatch(names -> names.contains(marked)));
+                        .anyMatch(annotated -> fields.contains(annotated)
+                                && Stream.of(getters, setters, parameters)
+                                        .noneMatch(names -> names.contains(annotated)));
     }
 
-    /** Tells whether a name from JSON is that of a marked property, or could be one that was renamed. */
-    public boolean mayBeMarked(String name) {
+    /** Tells whether a name from JSON is that of an annotated property, or could be one that was renamed. */
+    public boolean mayBeAnnotated(String name) {
         return byName.containsKey(name) || (!byName.isEmpty() && !fields.contains(name) && !getters.contains(name));
     }
 
@@ -174,23 +178,24 @@ public final class PublicIdAnnotations {
         } else if (method.getParameterCount() == 1) {
             String name = nameOf(method, -1);
             setters.add(name);
-            mark(name, on(method));
-            mark(name, on(method.getParameters()[0]));
+            putIfFound(name, on(method));
+            putIfFound(name, on(method.getParameters()[0]));
         }
     }
 
     private void addBuilt(Class<?> owner) {
-        Stream.of(owner.getDeclaredFields()).forEach(field -> mark(nameOf(field, -1), on(field)));
-        Stream.of(owner.getDeclaredMethods()).forEach(method -> mark(nameOf(method, -1), on(method)));
+        Stream.of(owner.getDeclaredFields()).forEach(field -> putIfFound(nameOf(field, -1), on(field)));
+        Stream.of(owner.getDeclaredMethods()).forEach(method -> putIfFound(nameOf(method, -1), on(method)));
         Stream.of(owner.getDeclaredConstructors()).forEach(this::addCreator);
     }
 
     private <M extends Member & AnnotatedElement> String addProperty(M member, ResolvableType type) {
         String name = nameOf(member, -1);
-        mark(name, on(member));
+        putIfFound(name, on(member));
         if (key == null
                 && Stream.of(member.getDeclaredAnnotations())
-                        .anyMatch(it -> it.annotationType().getSimpleName().equals("Id"))) {
+                        .anyMatch(it ->
+                                KEY_ANNOTATIONS.contains(it.annotationType().getName()))) {
             key = new Key(name, valueClasses.getOrDefault(name, type.toClass()));
         }
         return name;
@@ -202,14 +207,14 @@ public final class PublicIdAnnotations {
             for (int i = 0; i < all.length; i++) {
                 String name = nameOf(creator, i);
                 parameters.add(name);
-                mark(name, on(all[i]));
+                putIfFound(name, on(all[i]));
             }
         }
     }
 
-    private void mark(String name, @Nullable PublicId mark) {
-        if (mark != null) {
-            byName.putIfAbsent(name, mark);
+    private void putIfFound(String name, @Nullable PublicId publicId) {
+        if (publicId != null) {
+            byName.putIfAbsent(name, publicId);
         }
     }
 

@@ -39,7 +39,7 @@ final class BinderConversion implements ConversionService {
         DataBinder.NameResolver names = binder.getNameResolver();
         binder.setNameResolver(parameter -> {
             constructing =
-                    BindingTarget.of(new TypeDescriptor(parameter), formats).mark();
+                    BindingTarget.of(new TypeDescriptor(parameter), formats).publicId();
             return names == null ? null : names.resolveName(parameter);
         });
         binder.setConversionService(this);
@@ -67,7 +67,7 @@ final class BinderConversion implements ConversionService {
         }
         BindingTarget from = BindingTarget.of(source, formats);
         BindingTarget to = BindingTarget.of(target, formats);
-        if (to.owner() == null && to.mark() == null && binder.getTarget() == null) {
+        if (to.owner() == null && to.publicId() == null && binder.getTarget() == null) {
             to = to.with(constructing);
         }
         if (to.owner() != null) {
@@ -82,7 +82,7 @@ final class BinderConversion implements ConversionService {
             return service.convert(value, source, target);
         }
         try {
-            return publicIds.convert(value, from.marked(), to.marked());
+            return publicIds.convert(value, from.annotatedDescriptor(), to.annotatedDescriptor());
         } catch (ConversionFailedException e) {
             throw e.getMostSpecificCause() instanceof RuntimeException cause ? cause : e;
         }
@@ -97,24 +97,24 @@ final class BinderConversion implements ConversionService {
                 throw refused.error();
             }
         }
-        if (property.mark() == null
+        if (property.publicId() == null
                 && IdFormats.isLong(property.held())
-                && formats.marksOf(owner).mayTake(property.name())) {
+                && formats.annotationsOf(owner).mayTake(property.name())) {
             throw new IllegalStateException(
                     owner.getName() + "." + property.name()
                             + " may set the field that has @PublicId. Annotate it too, or give that field an accessor of its name.");
         }
     }
 
-    private @Nullable IdFormat formatOf(BindingTarget place) {
-        PublicId mark = place.mark();
-        return mark == null
-                ? formats.of(place.held())
-                : formats.of(place.held(), mark, place.descriptor().getSource());
+    private @Nullable IdFormat formatOf(BindingTarget target) {
+        PublicId publicId = target.publicId();
+        return publicId == null
+                ? formats.of(target.held())
+                : formats.of(target.held(), publicId, target.descriptor().getSource());
     }
 
-    private boolean isPublic(BindingTarget place) {
-        IdFormat format = formatOf(place);
-        return format == null ? entities.hasPublicKey(place.held()) : format.isPublic();
+    private boolean isPublic(BindingTarget target) {
+        IdFormat format = formatOf(target);
+        return format == null ? entities.hasPublicKey(target.held()) : format.isPublic();
     }
 }

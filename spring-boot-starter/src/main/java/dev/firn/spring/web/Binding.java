@@ -2,12 +2,11 @@ package dev.firn.spring.web;
 
 import dev.firn.spring.PublicId;
 import dev.firn.spring.text.IdFormats;
+import dev.firn.spring.text.ReachableClasses;
 import java.beans.PropertyDescriptor;
 import java.util.Collection;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.BeanUtils;
@@ -23,22 +22,13 @@ import org.springframework.web.bind.support.ConfigurableWebBindingInitializer;
 import org.springframework.web.bind.support.WebBindingInitializer;
 import org.springframework.web.method.HandlerMethod;
 
-/** Puts the conversion of IDs into the binders of Spring MVC or WebFlux, where the application needs it. */
+/** Puts the conversion of IDs into the binders of Spring MVC or WebFlux. It applies to IDs alone, and passes all else on. */
 final class Binding {
     private final IdFormats formats;
-    private final Usage usage;
-    /** Those that have needed no converter so far. */
-    private final List<ConverterRegistry> untouched = new CopyOnWriteArrayList<>();
+    private final Map<ResolvableType, String[]> unannotatedElements = new ConcurrentHashMap<>();
 
-    private final Map<ResolvableType, String[]> unmarkedElements = new ConcurrentHashMap<>();
-
-    Binding(IdFormats formats, Usage usage) {
+    Binding(IdFormats formats) {
         this.formats = formats;
-        this.usage = usage;
-    }
-
-    boolean hasKey() {
-        return usage.hasKey();
     }
 
     void check(Collection<HandlerMethod> handlers) {
@@ -46,14 +36,8 @@ final class Binding {
     }
 
     void configure(@Nullable WebBindingInitializer initializer) {
-        boolean needed = usage.inControllers();
         if (!(initializer instanceof ConfigurableWebBindingInitializer binders)
                 || !(binders.getConversionService() instanceof ConverterRegistry registry)) {
-            return;
-        }
-        if (!needed) {
-            untouched.add(registry);
-            prepend(binders, binder -> meet(targetOf((DataBinder) binder).toClass()));
             return;
         }
         registry.addConverter(new IdConverter(formats));
@@ -65,28 +49,19 @@ final class Binding {
         binders.setConversionService(null);
         prepend(binders, editors -> {
             DataBinder binder = (DataBinder) editors;
-            meet(targetOf(binder).toClass());
             new BinderConversion(entities, publicIds, binder).install();
-            String[] unsafe = unmarkedElements.computeIfAbsent(targetOf(binder), this::unmarkedElementsOf);
+            String[] unsafe = unannotatedElements.computeIfAbsent(targetOf(binder), this::unannotatedElementsOf);
             if (unsafe.length > 0) {
                 binder.setDisallowedFields(unsafe);
             }
         });
     }
 
-    /** Looks at a class that no controller need have named, before a binder or a view converts any of it. */
-    void meet(Class<?> type) {
-        if (usage.in(type) && !untouched.isEmpty()) {
-            untouched.forEach(registry -> registry.addConverter(new IdConverter(formats)));
-            untouched.clear();
-        }
-    }
-
     /** When Spring sets one element of a property, it shows the annotations of the field and accessors, and not the class. */
-    private String[] unmarkedElementsOf(ResolvableType form) {
-        return new Reach(formats)
-                .add(form).classes().stream()
-                        .flatMap(type -> formats.marksOf(type).byName().keySet().stream()
+    private String[] unannotatedElementsOf(ResolvableType form) {
+        return new ReachableClasses(formats)
+                .add(form).all().stream()
+                        .flatMap(type -> formats.annotationsOf(type).byName().keySet().stream()
                                 .filter(name -> lacksAnnotation(type, name)))
                         .flatMap(name -> Stream.of(name + "[*", "*." + name + "[*"))
                         .toArray(String[]::new);

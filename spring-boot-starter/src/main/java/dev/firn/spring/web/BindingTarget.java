@@ -1,12 +1,13 @@
 package dev.firn.spring.web;
 
 import dev.firn.spring.PublicId;
+import dev.firn.spring.kotlin.KotlinClasses;
 import dev.firn.spring.text.IdFormats;
-import dev.firn.spring.text.KotlinClasses;
 import dev.firn.spring.text.PublicIdAnnotations;
 import java.lang.reflect.Field;
 import java.lang.reflect.Member;
 import java.lang.reflect.Method;
+import java.util.Collection;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.MethodParameter;
@@ -25,11 +26,11 @@ public record BindingTarget(
         TypeDescriptor descriptor,
         @Nullable Class<?> owner,
         String name,
-        @Nullable PublicId mark,
+        @Nullable PublicId publicId,
         Class<?> held,
         boolean bare) {
     public static BindingTarget of(TypeDescriptor descriptor, IdFormats formats) {
-        PublicId mark = descriptor.getAnnotation(PublicId.class);
+        PublicId publicId = descriptor.getAnnotation(PublicId.class);
         Class<?> valueClass = null;
         Class<?> owner = null;
         String name = "";
@@ -46,35 +47,34 @@ public record BindingTarget(
             owner = field.getDeclaringClass();
             name = field.getName();
         }
-        if (mark == null && owner != null) {
-            mark = formats.marksOf(owner).byName().get(name);
+        if (publicId == null && owner != null) {
+            publicId = formats.annotationsOf(owner).byName().get(name);
         }
         Class<?> held = valueClass == null ? heldBy(descriptor.getResolvableType()) : valueClass;
-        return new BindingTarget(descriptor, owner, name, mark, held, valueClass != null);
+        return new BindingTarget(descriptor, owner, name, publicId, held, valueClass != null);
     }
 
     static Class<?> heldBy(ResolvableType type) {
         if (type.isArray()) {
             return heldBy(type.getComponentType());
         }
-        if (Iterable.class.isAssignableFrom(type.toClass())
-                && type.toClass().getName().startsWith("java.util.")) {
-            return heldBy(type.as(Iterable.class).getGeneric(0));
+        if (Collection.class.isAssignableFrom(type.toClass())) {
+            return heldBy(type.asCollection().getGeneric(0));
         }
         return type.toClass() == Optional.class ? heldBy(type.getGeneric(0)) : type.toClass();
     }
 
-    BindingTarget with(@Nullable PublicId mark) {
-        return new BindingTarget(descriptor, owner, name, mark, held, bare);
+    BindingTarget with(@Nullable PublicId publicId) {
+        return new BindingTarget(descriptor, owner, name, publicId, held, bare);
     }
 
-    /** Returns the descriptor with the mark among its annotations, from where Spring passes it on to the elements. */
-    TypeDescriptor marked() {
-        return mark == null || descriptor.hasAnnotation(PublicId.class)
+    /** Returns the descriptor with {@code @PublicId} among its annotations, from where Spring passes it on to the elements. */
+    TypeDescriptor annotatedDescriptor() {
+        return publicId == null || descriptor.hasAnnotation(PublicId.class)
                 ? descriptor
                 : new TypeDescriptor(
                         descriptor.getResolvableType(),
                         descriptor.getType(),
-                        ObjectUtils.addObjectToArray(descriptor.getAnnotations(), mark));
+                        ObjectUtils.addObjectToArray(descriptor.getAnnotations(), publicId));
     }
 }

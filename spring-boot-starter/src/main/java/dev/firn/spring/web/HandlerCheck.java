@@ -2,8 +2,8 @@ package dev.firn.spring.web;
 
 import dev.firn.IdGenerationException;
 import dev.firn.spring.PublicId;
+import dev.firn.spring.kotlin.KotlinClasses;
 import dev.firn.spring.text.IdFormats;
-import dev.firn.spring.text.KotlinClasses;
 import dev.firn.spring.text.PublicIdAnnotations;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.MethodParameter;
@@ -13,7 +13,7 @@ import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestPart;
 import org.springframework.web.method.HandlerMethod;
 
-/** Stops the start where a controller has an ID in a place that nothing converts. */
+/** Stops the start where a controller has an ID that nothing would convert. */
 record HandlerCheck(IdFormats formats) {
     void check(HandlerMethod handler) {
         if (handler.hasMethodAnnotation(PublicId.class) || PublicIdAnnotations.on(handler.getBeanType()) != null) {

@@ -12,7 +12,7 @@ import org.springframework.core.convert.TypeDescriptor;
 import org.springframework.core.convert.converter.ConditionalGenericConverter;
 
 /** Converts text to typed and annotated IDs, and back for links and views. */
-record IdConverter(IdFormats formats) implements ConditionalGenericConverter {
+public record IdConverter(IdFormats formats) implements ConditionalGenericConverter {
     @Override
     public Set<ConvertiblePair> getConvertibleTypes() {
         return Set.of(
@@ -39,7 +39,7 @@ record IdConverter(IdFormats formats) implements ConditionalGenericConverter {
     }
 
     private @Nullable IdFormat formatOf(TypeDescriptor id) {
-        PublicId mark = id.getAnnotation(PublicId.class);
-        return mark == null ? formats.of(id.getType()) : formats.of(id.getType(), mark, id);
+        PublicId publicId = id.getAnnotation(PublicId.class);
+        return publicId == null ? formats.of(id.getType()) : formats.of(id.getType(), publicId, id);
     }
 }

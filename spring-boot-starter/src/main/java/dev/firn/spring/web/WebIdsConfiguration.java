@@ -4,13 +4,10 @@ import dev.firn.spring.text.IdFormats;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanPostProcessor;
-import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.web.servlet.config.annotation.InterceptorRegistry;
-import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
+import org.springframework.context.annotation.Lazy;
 
 /** Connects {@link Binding} to whichever of Spring's web stacks is there. */
 @Configuration(proxyBeanMethods = false)
@@ -18,9 +15,14 @@ import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 public final class WebIdsConfiguration {
     WebIdsConfiguration() {}
 
+    /** Lazy, because only a web stack that is in use asks for it. */
     @Bean
+    @Lazy
     Binding firnBinding(ListableBeanFactory beans, IdFormats formats) {
-        return new Binding(formats, new Usage(beans, formats));
+        if (!formats.hasKey()) {
+            new MissingKeyCheck(formats).check(beans);
+        }
+        return new Binding(formats);
     }
 
     @Configuration(proxyBeanMethods = false)
@@ -42,18 +44,6 @@ public final class WebIdsConfiguration {
                         binding.getObject().check(mapping.getHandlerMethods().values());
                     }
                     return bean;
-                }
-            };
-        }
-
-        @Bean
-        WebMvcConfigurer firnModelWatch(Binding binding) {
-            return new WebMvcConfigurer() {
-                @Override
-                public void addInterceptors(InterceptorRegistry registry) {
-                    if (!binding.hasKey()) {
-                        registry.addInterceptor(new ModelWatch(binding));
-                    }
                 }
             };
         }
@@ -80,28 +70,6 @@ public final class WebIdsConfiguration {
                     return bean;
                 }
             };
-        }
-    }
-
-    @Configuration(proxyBeanMethods = false)
-    @ConditionalOnClass(name = "org.springframework.data.rest.webmvc.spi.BackendIdConverter")
-    @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
-    static class DataRest {
-        @Bean
-        static RestKeys firnRestKeys(ConfigurableListableBeanFactory beans) {
-            return new RestKeys(beans);
-        }
-
-        @Bean
-        RestSearches firnRestSearches(IdFormats formats) {
-            return new RestSearches(formats);
-        }
-
-        @Bean
-        org.springframework.web.servlet.handler.MappedInterceptor firnRestRequests(
-                ListableBeanFactory beans, RestKeys keys, IdFormats formats) {
-            return new org.springframework.web.servlet.handler.MappedInterceptor(
-                    null, new RestRequests(beans, keys, formats));
         }
     }
 }

@@ -1,4 +1,4 @@
-/** Typed and public IDs in URLs and forms: Spring MVC, WebFlux and Spring Data REST. Not API. */
+/** Typed and public IDs in the URLs and forms of Spring MVC and WebFlux. Not API. */
 @NullMarked
 package dev.firn.spring.web;
 
