@@ -68,7 +68,7 @@ public final class Firn {
             return set(Setting.WORKERS, count);
         }
 
-        /** Sets how far ahead time is reserved, and so how long an outage can last. The default is 30 s, the least 1 s. */
+        /** Sets how far ahead a worker is leased, and so how long an outage can last. The default is 30 s, the least 1 s. */
         public Builder leaseDuration(Duration leaseDuration) {
             return set(Setting.LEASE_DURATION, leaseDuration);
         }

@@ -52,7 +52,7 @@ BEGIN
     -- A generator's clock may be 2 s ahead.
     in_use_ms := firn_ids._highest_mark() - firn_ids._now_ms() - 2000;
     IF in_use_ms > NEW.longest_lease_ms THEN
-        RAISE WARNING 'longest_lease_ms stays %, because a worker has time reserved % ms ahead', OLD.longest_lease_ms, in_use_ms
+        RAISE WARNING 'longest_lease_ms stays %, because a worker is leased % ms ahead', OLD.longest_lease_ms, in_use_ms
             USING HINT = 'Stop the processes with the longer lease, let the clock pass their last_seen_ms, and try again.';
         NEW.longest_lease_ms := OLD.longest_lease_ms;
     ELSE

@@ -33,7 +33,7 @@ public final class ClockWatch {
     }
 
     /**
-     * Returns the time to mint and to reserve from.
+     * Returns the time that minting and leasing count from.
      *
      * @param lastTick the last tick minted, read before this call
      */
@@ -47,7 +47,7 @@ public final class ClockWatch {
             return wallMillis;
         }
         long lastMillis = ticks.startMillis(lastTick);
-        if (stepBack == null || reachMillis(stepBack) < lastMillis) {
+        if (stepBack == null || latestMintedMillis(stepBack) < lastMillis) {
             StepBack found = new StepBack(lastMillis, time.monotonicNanos());
             if (ongoing.compareAndSet(stepBack, found)) {
                 onStepBack.run();
@@ -59,7 +59,7 @@ public final class ClockWatch {
             }
             stepBack = found;
         }
-        return policy == ClockPolicy.LOGICAL ? reachMillis(stepBack) : wallMillis;
+        return policy == ClockPolicy.LOGICAL ? latestMintedMillis(stepBack) : wallMillis;
     }
 
     public boolean isBehind(long nowMillis, long lastTick) {
@@ -67,7 +67,7 @@ public final class ClockWatch {
     }
 
     /** Returns the latest time that can have been minted during this step back. */
-    private long reachMillis(StepBack stepBack) {
+    private long latestMintedMillis(StepBack stepBack) {
         long elapsedNanos = policy == ClockPolicy.LOGICAL ? time.monotonicNanos() - stepBack.atNanos() : 0;
         return stepBack.fromMillis() + elapsedNanos / NANOS_PER_LOGICAL_MILLI;
     }

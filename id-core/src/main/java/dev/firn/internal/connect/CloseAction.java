@@ -13,11 +13,11 @@ public interface CloseAction {
     void close() throws SQLException;
 
     /** Returns the connection in a form that ends this way. */
-    static Connection by(CloseAction closing, Connection connection) {
+    static Connection by(CloseAction action, Connection connection) {
         return (Connection) Proxy.newProxyInstance(
                 CloseAction.class.getClassLoader(), new Class<?>[] {Connection.class}, (proxy, method, arguments) -> {
                     if (method.getName().equals("close")) {
-                        closing.close();
+                        action.close();
                         return null;
                     }
                     try {

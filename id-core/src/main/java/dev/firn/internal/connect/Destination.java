@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where and as whom the application connects at one moment.
  *
- * @param identity equal for as long as a connection that was made earlier still goes to the same place
+ * @param identity equal for as long as a connection that was made earlier still goes to the same database as the same user
  * @param login makes a connection; it may block
  * @param lifetimeMillis the age at which a connection serves no further attempt, so 0 means that none is kept
  * @param opaque whether {@code login} may lead elsewhere, or into a pool, with no sign of it in the identity

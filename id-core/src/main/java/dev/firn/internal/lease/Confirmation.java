@@ -5,7 +5,8 @@ import dev.firn.internal.store.ClockReading;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A committed acquisition or renewal. What it newly grants lies above the admission's bound, and may be nothing.
+ * A committed acquisition or renewal. It grants the time from the guard's bound up to the ceiling, which is no time at all
+ * while the ceiling lies below the bound.
  *
  * @param census null unless the workers were counted this time
  */
@@ -15,5 +16,5 @@ public record Confirmation(
         long longestLeaseMillis,
         @Nullable Census census,
         ClockReading clock,
-        Reckoning now)
+        AgreedTime now)
         implements Renewal {}

@@ -15,7 +15,7 @@ import java.util.function.LongPredicate;
 /** Brings the failover guard up to date, as {@link LossRules} want it, before any time is granted. */
 final class GuardKeeper {
     /** The guard once it is up to date, and the time at which it was found so. */
-    record Current(Guard guard, ClockReading clock, Reckoning now) {}
+    record Current(Guard guard, ClockReading clock, AgreedTime now) {}
 
     private static final int FEWEST_YEARS = 10;
 
@@ -39,9 +39,9 @@ final class GuardKeeper {
     }
 
     /**
-     * Locks nothing unless something has to change.
+     * Reads the guard, and records a loss if there has been one. It locks nothing unless something has to change.
      *
-     * @param witnessed whether, at a given time, the asker's own rows show a loss
+     * @param witnessed whether, at a given time, this generator's own rows show a loss
      */
     Current refresh(Tables tables, LeaseRequest request, LongPredicate witnessed) throws StoreException {
         Snapshot seen = withOwnLayout(tables.read());
@@ -52,7 +52,8 @@ final class GuardKeeper {
             return current;
         }
         join(tables, seen, request);
-        // The bound counts from a time that is read after all that may have been lost is gone.
+        // The clock is read again under the lock. The bound must count from a time after the loss, or a lease that was
+        // renewed in between could reach beyond it.
         seen = withOwnLayout(tables.readLocked());
         long nowMillis = rules.now(request, seen.clock()).millis();
         if (!rules.isLoss(seen, witnessed.test(nowMillis), request)) {
@@ -81,7 +82,10 @@ final class GuardKeeper {
         tables.addRows(member);
     }
 
-    /** A layout is recorded for good, and widening one field silently narrows the timestamp. */
+    /**
+     * Refuses a layout that ends soon. A layout cannot be changed later, and it is easy to miss that widening another
+     * field narrows the timestamp.
+     */
     private void requireLastingLayout(long nowMillis) throws StoreException {
         Instant end = settings.mint().layout().end();
         Instant least = Instant.ofEpochMilli(nowMillis)

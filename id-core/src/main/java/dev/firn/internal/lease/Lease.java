@@ -22,10 +22,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * The lease protocol of one generator. One thread at a time drives it through {@link #step}.
  *
+ * <ol>
+ *   <li>Acquire: take free workers, and note the high-water mark of each.
+ *   <li>Raise the marks to a lease ahead of the clock. Once that commit is confirmed, the new mark is the ceiling.
+ *   <li>Grant the ticks up to the ceiling to the minting side, and renew by repeating step 2.
+ *   <li>Release: revoke the grants, lower the marks to the last ID, and free the workers.
+ * </ol>
+ *
  * <p>Invariant: every tick that is newly granted lies above the mark found when its workers were acquired, above the
- * guard's bound at that moment, and at or below a mark whose commit was confirmed under its holder. The mark is lowered
- * only after all grants are revoked, and never below what was found or minted. So the ranges of one worker do not overlap,
- * however late anyone wakes up.
+ * failover guard's bound at that moment, and at or below a mark whose commit was confirmed under its holder. A mark is
+ * lowered only after all grants are revoked, and never below what was found or minted. So the ranges of one worker do not
+ * overlap, however late a paused process wakes up.
  */
 public final class Lease implements LeaseSignal {
     /** How long calls wait for a loss to be dealt with: the guard's margin, with the skew and a few attempts. */
@@ -37,7 +44,7 @@ public final class Lease implements LeaseSignal {
     /** A release waits only briefly for a lock, such as one of autovacuum's, so it is tried this many times. */
     private static final int RELEASE_ATTEMPTS = 5;
 
-    /** No pause that is shorter makes a transaction time out. */
+    /** A pause of this process that is shorter than this cannot make a transaction time out. */
     private static final long SHORTEST_SPOILING_PAUSE_MILLIS = 450;
 
     /** A reason not to go on with an attempt, or null. */
@@ -63,14 +70,14 @@ public final class Lease implements LeaseSignal {
     /** A claim that is no longer renewed, with the marks to leave behind. */
     private @Nullable Claim toRelease;
 
-    private Reckoning reckoning;
+    private AgreedTime agreedTime;
     private long confirmedMillis;
     private long longestLeaseMillis;
     private long notBeforeMillis;
     private int raises;
     private boolean schemaMissing;
     private boolean reconnected;
-    /** Whether calls have been served, or could have been, ever since the last grant. */
+    /** Whether calls could be served at every moment since the last grant. Only then do they wait out a loss. */
     private boolean unbroken;
     /** Whether the last attempt may have been spoiled by a pause of this process. */
     private boolean spoiled;
@@ -86,7 +93,7 @@ public final class Lease implements LeaseSignal {
         this.log = new LeaseLog(host.log());
         this.pace = new Pace(settings, host);
         graceEndNanos = host.time().monotonicNanos();
-        reckoning = new Reckoning(host.time().wallMillis(), graceEndNanos);
+        agreedTime = new AgreedTime(host.time().wallMillis(), graceEndNanos);
     }
 
     /** Makes one attempt to acquire or renew if one is due, and returns the time until the next. */
@@ -108,7 +115,8 @@ public final class Lease implements LeaseSignal {
                 }
             } catch (StoreException e) {
                 if (e.kind() == StoreException.Kind.NO_SCHEMA) {
-                    // Whoever makes the tables anew cannot know what this generator was granted.
+                    // A schema that is created anew will not know what this generator was granted, so it stops
+                    // minting.
                     grantGrace(0);
                     grants.revoke();
                     schemaMissing = true;
@@ -123,12 +131,12 @@ public final class Lease implements LeaseSignal {
     }
 
     /**
-     * Takes the database's word for the time, once that has been found to agree with the host's. Under a claim the reckoning
-     * stays, because it also tells when that expires.
+     * Starts the agreed time from the database's clock, once that has been found to agree with the host's. While workers
+     * are held the agreed time is kept, because their expiry is computed from it.
      */
     void trust(ClockReading clock) {
         if (held == null) {
-            reckoning = new Reckoning(clock.databaseMillis(), clock.receivedNanos());
+            agreedTime = new AgreedTime(clock.databaseMillis(), clock.receivedNanos());
         }
     }
 
@@ -181,7 +189,7 @@ public final class Lease implements LeaseSignal {
         return Math.max(0, confirmedMillis - host.time().wallMillis());
     }
 
-    /** Tells whether the last attempt left this generator without an answer that it trusts. */
+    /** Tells whether the last attempt failed in a way that a pause of this process would explain. */
     boolean isSpoiled() {
         return spoiled;
     }
@@ -214,7 +222,8 @@ public final class Lease implements LeaseSignal {
         try {
             releaseGivenUp();
         } catch (StoreException e) {
-            // A locked row must not keep this generator from the free ones. The old claim expires.
+            // A failed release, as on a locked row, must not keep this generator from taking free workers. The old
+            // ones expire by themselves.
             toRelease = null;
         }
         LeaseRequest request = newRequest();
@@ -267,7 +276,7 @@ public final class Lease implements LeaseSignal {
     private LeaseRequest newRequest() {
         long lastTick = grants.lastTick();
         long leadMillis = lead.covers(lastTick) ? ticks.startMillis(lastTick) : 0;
-        return new LeaseRequest(lead.nowMillis(lastTick), leadMillis, reckoning, confirmedMillis, longestLeaseMillis);
+        return new LeaseRequest(lead.nowMillis(lastTick), leadMillis, agreedTime, confirmedMillis, longestLeaseMillis);
     }
 
     private void grant(Claim claim, Confirmation confirmation) {
@@ -281,7 +290,7 @@ public final class Lease implements LeaseSignal {
     private void confirmed(LeaseRequest request, Confirmation confirmation) {
         Admission admission = confirmation.admission();
         boolean extendsInPlace = admission.notBeforeMillis() <= notBeforeMillis && raises == 0;
-        reckoning = confirmation.now();
+        agreedTime = confirmation.now();
         confirmedMillis = Math.max(confirmedMillis, confirmation.ceilingMillis());
         longestLeaseMillis = confirmation.longestLeaseMillis();
         Census census = confirmation.census();
@@ -356,8 +365,8 @@ public final class Lease implements LeaseSignal {
     }
 
     /**
-     * A process that was paused sees what a slow database shows: timeouts, and a long attempt. So after a good attempt, one
-     * such failure is not held against the database, and calls wait for a second try.
+     * Records a failure, unless a pause of this process may have caused it. Such a pause looks like a slow database:
+     * timeouts, and a long attempt. So the first slow failure after a success is retried at once, and calls wait for that.
      */
     private void failUnlessSpoiled(Refusal refusal, boolean secondTry) {
         spoiled = !secondTry

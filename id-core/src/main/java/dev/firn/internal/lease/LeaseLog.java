@@ -11,7 +11,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Tells the story of a lease, one line for each change of state. */
+/** Logs one line for each change in the state of a lease. */
 final class LeaseLog {
     private static final long WARNING_OFFSET_MILLIS = 100;
     private static final Duration NOTICE_OF_THE_END = Duration.ofDays(366);

@@ -12,7 +12,7 @@ import java.util.List;
  * What follows when the database may have forgotten a lease, which is called a loss.
  *
  * <ol>
- *   <li>No ceiling lies more than the longest lease ahead of its holder's clock ({@link #reachMillis}).
+ *   <li>No ceiling lies more than the longest lease ahead of its holder's clock ({@link #aheadMillis}).
  *   <li>So at a loss, now plus that lease plus a margin for clocks is above every forgotten ceiling. That bound is recorded
  *       as {@code not_before} ({@link #afterLoss}).
  *   <li>All time that is granted afterwards, to anyone, lies above the bound ({@link #admission}).
@@ -22,7 +22,10 @@ import java.util.List;
  * <p>These are pure functions. The class is open only so that the simulator can weaken one rule at a time.
  */
 public class LossRules {
-    /** What the guard allows for: a holder's clock against its database's, and that against the clocks which notice. */
+    /**
+     * Allows for clock skew twice: between a forgotten holder and its database, and between that and whoever notices the
+     * loss.
+     */
     public static final long MARGIN_MILLIS = 2 * LeaseRequest.SKEW_MILLIS;
 
     private final LeaseSettings settings;
@@ -31,19 +34,25 @@ public class LossRules {
         this.settings = settings;
     }
 
-    public Reckoning now(LeaseRequest request, ClockReading clock) {
-        return request.reckoning().at(clock);
+    public AgreedTime now(LeaseRequest request, ClockReading clock) {
+        return request.agreedTime().at(clock);
     }
 
-    /** What a {@linkplain #witnesses witness} has seen counts unless an earlier loss already covers its ceiling. */
+    /**
+     * There is a loss if the database reports one, or if this generator {@linkplain #witnesses witnesses} one that the
+     * bound does not cover yet.
+     */
     public boolean isLoss(Snapshot seen, boolean witnessed, LeaseRequest request) {
         return seen.lost() || (witnessed && seen.guard().notBeforeMillis() < request.confirmedMillis());
     }
 
     /**
-     * Where the database still knows its highest ceiling, and that covers the asker's own, it is the bound. One that has passed
-     * is not trusted: nobody has renewed here lately, so the fleet may be coming from another database. The ceiling may also
-     * show a longer lease than is left on record.
+     * Returns the guard to record. Its bound is normally now, plus the longest lease, plus the margin.
+     *
+     * <p>If only rows were lost, the database still knows the highest ceiling that it ever wrote, which is a tighter
+     * bound. That ceiling is not used if it is below this generator's own, or has already passed. In the second case
+     * nobody has renewed here lately, so the fleet may be coming from another database. A high ceiling also proves that a
+     * long lease was in use, even if the record of that lease is gone.
      */
     public Guard afterLoss(Snapshot seen, LeaseRequest request, long nowMillis) {
         long highestCeiling = seen.highestCeilingMillis().orElse(-1);
@@ -57,19 +66,22 @@ public class LossRules {
     }
 
     /**
-     * Tells whether a holder's rows show that the database has forgotten what it confirmed. Nobody lowers a mark below what
-     * they found, or takes a worker before its lease has expired.
+     * Tells whether a holder's own rows show that the database has forgotten a commit. That is so if a row is missing, has
+     * a mark below the confirmed ceiling, or has changed hands before the lease expired. No generator does any of these.
      */
     public boolean witnesses(Claim claim, List<WorkerRow> rows, LeaseRequest request, long nowMillis) {
         boolean unexpired =
-                nowMillis + LeaseRequest.SKEW_MILLIS < request.reckoning().millis() + settings.leaseMillis();
+                nowMillis + LeaseRequest.SKEW_MILLIS < request.agreedTime().millis() + settings.leaseMillis();
         return rows.size() < claim.found().size()
                 || rows.stream()
                         .anyMatch(row -> row.markMillis() < request.confirmedMillis()
                                 || (unexpired && !claim.holder().equals(row.holder())));
     }
 
-    /** A lost lease keeps its confirmed time, unless a worker has been with another holder, who may not have known of it. */
+    /**
+     * Tells whether a generator that has lost its lease may use up its confirmed time. It may not if a worker has been
+     * with another holder since, because that holder may have been granted the same time.
+     */
     boolean keepsTime(Claim claim, List<WorkerRow> rows) {
         return settings.failoverGuard()
                 && rows.stream()
@@ -78,13 +90,16 @@ public class LossRules {
                                 : claim.holder().equals(row.holder()));
     }
 
-    /** Returns the time that a ceiling counts from: the generator's own, unless that alone is fast. */
+    /** Returns the time that a ceiling counts from. It is the generator's clock, capped in case that one clock is fast. */
     long baseMillis(LeaseRequest request, long nowMillis) {
         return Math.min(request.localMillis(), nowMillis + LeaseRequest.SKEW_MILLIS);
     }
 
-    /** Returns how far ahead of the base to reserve: a lease beyond where IDs are or may soon be dated, within the longest lease. */
-    public long reachMillis(Guard guard, long baseMillis, long datedMillis) {
+    /**
+     * Returns how far ahead of the base the ceiling lies. That is one lease, plus the lead while IDs are dated ahead, but
+     * never more than the longest lease on record.
+     */
+    public long aheadMillis(Guard guard, long baseMillis, long datedMillis) {
         long mostLeadMillis =
                 settings.mint().maxLeadMillis() + settings.mint().maxWait().toMillis();
         long leadMillis = Math.min(Math.max(0, datedMillis - baseMillis), mostLeadMillis);
@@ -98,10 +113,11 @@ public class LossRules {
         }
         Ticks ticks = new Ticks(settings.mint().layout());
         long floorMillis = ticks.startMillis(ticks.at(notBefore) + 1);
-        long opensIn = Math.max(0, floorMillis - baseMillis - reachMillis(guard, baseMillis, notBefore));
+        long opensIn = Math.max(0, floorMillis - baseMillis - aheadMillis(guard, baseMillis, notBefore));
         long usableIn = Math.max(
                 opensIn, floorMillis - request.localMillis() - settings.mint().maxLeadMillis());
-        // A busy generator's lead outlasts the bound, and its successor may inherit it.
+        // A busy generator's IDs may still be dated ahead after the clock has passed the bound. The next holder of its
+        // worker must be allowed to start from that mark.
         boolean mayLead = baseMillis < notBefore + guard.longestLeaseMillis() + MARGIN_MILLIS;
         return new Admission(notBefore, mayLead, opensIn, usableIn);
     }

@@ -25,7 +25,7 @@ final class Pace {
         attemptAtNanos = host.time().monotonicNanos();
     }
 
-    /** Being woken hastens an attempt only if the last did not fail. */
+    /** A caller that runs out of time brings the next attempt forward, unless the last one failed. */
     long nanosUntilDue(boolean failed) {
         long delay = woken && !failed ? Math.min(delayNanos, SHORTEST_GAP_NANOS) : delayNanos;
         return attemptAtNanos + delay - host.time().monotonicNanos();
@@ -50,7 +50,10 @@ final class Pace {
         return NANOSECONDS.toMillis(host.time().monotonicNanos() - attemptAtNanos);
     }
 
-    /** With no lease at stake, a slow failure is followed by a rest of up to its length, so that a crowd thins out. */
+    /**
+     * For a start on a busy database: waits up to as long as the failed attempt took, so that a starting fleet spreads
+     * out.
+     */
     void nextAfterARest() {
         long spentNanos = host.time().monotonicNanos() - attemptAtNanos;
         long restNanos =
@@ -67,7 +70,7 @@ final class Pace {
                 (settings.renewalPeriod().toNanos() * (1 - 0.1 * host.jitter().getAsDouble()));
     }
 
-    /** The first range after a loss is short, and a busy generator would use it up. */
+    /** Renews early, because the first range of time after a loss is short, and a busy generator would use it up. */
     void nextWithinRangeOf(long rangeMillis) {
         delayNanos = Math.min(delayNanos, Math.max(retryNanos() / 2, MILLISECONDS.toNanos(rangeMillis)));
     }

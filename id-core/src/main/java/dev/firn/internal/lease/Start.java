@@ -59,8 +59,9 @@ public final class Start {
     }
 
     /**
-     * Returns how long the next attempt may wait for a connection, and for its first reply. Giving up loses the place in a
-     * pooler's queue, so that is most of what is left of the lease, less the time for another try.
+     * Returns how long the next attempt may wait for a connection, and for its first reply. An attempt that gives up loses
+     * its position in a pooler's queue. So it waits for much of the remaining lease, and leaves only enough for another
+     * try.
      */
     public long patienceMillis() {
         if (over) {
@@ -83,7 +84,8 @@ public final class Start {
         long delayNanos = lease.step(this::checkClocks);
         Refusal trouble = lease.trouble();
         boolean holds = lease.claim() != null;
-        // A lease that had run out when it was confirmed is no start, and no sign of a database that is merely busy.
+        // If the lease had already run out when it was confirmed, the start has not succeeded. Nor is the database
+        // merely busy: it is too slow for this lease.
         boolean late = holds && lease.leftMillis() == 0 && (lease.isSpoiled() || trouble != null);
         answered &= !late;
         if ((!holds || late) && attempted && trouble != null && givesUp(trouble, time.monotonicNanos())) {
@@ -136,8 +138,8 @@ public final class Start {
             return true;
         }
         if (trouble.cause() == Refusal.Cause.LEASE_UNAVAILABLE) {
-            // A database that is busy, as when a fleet starts together, gets the whole timeout. One that is down gets
-            // it only if it was set.
+            // A database that answers but is busy, as when a fleet starts together, gets the whole timeout. One that
+            // cannot be reached gets 10 s, unless firn.start-timeout is set.
             if (answered && nowNanos - waitingSinceNanos < timeoutNanos) {
                 lastContactNanos = nowNanos;
             }

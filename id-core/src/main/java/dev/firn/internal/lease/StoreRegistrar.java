@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Runs each request as one transaction of a store: it locks and reads, lets the rules decide, and writes.
  *
- * <p>The guard that a grant goes by is read after its rows are locked, because rows that were just recreated come with a
- * new one.
+ * <p>Before time is granted, the guard is read after the workers' rows are locked. The rows may just have been recreated
+ * after a loss, and a guard that was read earlier would not show that loss.
  */
 public final class StoreRegistrar implements Registrar {
     /** Counting the workers reads the whole fleet's rows, and only gauges need it. */
@@ -113,7 +113,7 @@ public final class StoreRegistrar implements Registrar {
             Claim claim = new Claim(
                     holder,
                     rows.stream()
-                            .map(row -> new Mark(row.rowKey(), row.markMillis()))
+                            .map(row -> new HighWaterMark(row.rowKey(), row.markMillis()))
                             .toList());
             renewalsUntilCensus = 0;
             Confirmation confirmation = extend(tables, rows, claim, request, current);
@@ -180,8 +180,8 @@ public final class StoreRegistrar implements Registrar {
         long baseMillis = losses.baseMillis(request, nowMillis);
         Admission admission = admission(current, request);
         long floorMillis = admission.mayLead() ? Math.max(admission.notBeforeMillis(), claim.highestMarkFound()) : 0;
-        long reachMillis = losses.reachMillis(current.guard(), baseMillis, Math.max(floorMillis, request.leadMillis()));
-        long ceilingMillis = baseMillis + reachMillis;
+        long aheadMillis = losses.aheadMillis(current.guard(), baseMillis, Math.max(floorMillis, request.leadMillis()));
+        long ceilingMillis = baseMillis + aheadMillis;
         tables.update(rows.stream()
                 .map(row -> workers.extended(row, claim.holder(), nowMillis, ceilingMillis))
                 .toList());

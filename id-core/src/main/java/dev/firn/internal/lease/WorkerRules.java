@@ -20,9 +20,10 @@ public class WorkerRules {
     }
 
     /**
-     * What a taker judges rows by.
+     * What an acquiring generator judges the rows by.
      *
-     * @param floorLimitMillis a mark must lie below this, for calls to get past it within their wait
+     * @param floorLimitMillis a worker is taken only if its mark lies below this, so that calls need not wait too long for the
+     *     clock to pass the mark
      */
     record Outlook(long nowMillis, long floorLimitMillis) {}
 
@@ -37,7 +38,10 @@ public class WorkerRules {
         return new Outlook(nowMillis, limitMillis);
     }
 
-    /** No worker is taken before there is time to grant with it, and calls can get there within their wait. */
+    /**
+     * Tells whether it is too early after a loss to take a worker: no time could be granted yet, or calls could not use it
+     * within {@code firn.max-wait}.
+     */
     boolean mustWait(Admission admission) {
         return admission.opensInMillis() > 0
                 || admission.usableInMillis() > settings.mint().maxWait().toMillis();
@@ -56,8 +60,9 @@ public class WorkerRules {
     }
 
     /**
-     * The mark is written ahead of use, and never lowered here. Nor is the expiry while clocks are within their skew: if this
-     * renewal stayed unconfirmed, its holder would take a hand-over at the earlier time for a loss.
+     * Returns the row after an acquisition or a renewal. The mark never falls. Nor does the expiry, while clocks are
+     * within their skew. Otherwise a renewal whose reply is lost could shorten the lease, and its holder would mistake the
+     * early hand-over for a loss.
      */
     public WorkerRow extended(WorkerRow row, String holder, long nowMillis, long ceilingMillis) {
         long expiresMillis = nowMillis + settings.leaseMillis();

@@ -42,7 +42,7 @@ public final class Cursor {
     /** By worker index, what to add to a position to make it an ID. */
     private final long[] offsets;
 
-    /** Spares the usual call a look into the array. */
+    /** A copy of the first offset. Most generators have one worker, and then need no array access. */
     private final long firstOffset;
 
     private final List<Integer> rowKeys;

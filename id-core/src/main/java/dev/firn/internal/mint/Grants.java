@@ -7,10 +7,11 @@ import java.util.Deque;
 import java.util.List;
 
 /**
- * The succession of one generator's grants: one under the cursor, and after a loss those that begin beyond a gap.
+ * The grants of one generator, in order. The cursor mints under one of them. After a loss others may be queued, which
+ * begin after a gap in time.
  *
- * <p>Invariant: a cursor is sealed before the next one is installed, and the next one starts after its last tick. So
- * IDs increase across grants, and none is minted after {@link #close}.
+ * <p>Invariant: a cursor is sealed before the next one is installed, and the next one starts after its last tick. So IDs
+ * increase across grants, and none is minted after {@link #close}.
  */
 public final class Grants {
     private final MintSettings settings;
@@ -54,7 +55,10 @@ public final class Grants {
         }
     }
 
-    /** The earlier grant's floor stays, so the two together cover only what either does. */
+    /**
+     * Tells whether a grant can be merged into an earlier one, so that the result covers only ticks that one of the two
+     * does.
+     */
     private static boolean continues(Grant earlier, Grant grant) {
         return earlier.rowKeys().equals(grant.rowKeys())
                 && grant.floorTick() <= Math.max(earlier.floorTick(), earlier.ceilingTick() + 1);
@@ -65,7 +69,7 @@ public final class Grants {
         if (!spent.equals(current) || (tick <= spent.ceilingTick() && spent.read() != Cursor.SEALED)) {
             return true;
         }
-        // A clock that has leapt past all of them must not use them up.
+        // If the clock has jumped past all queued grants, they are kept for when it comes back.
         if (later.isEmpty() || lastCeilingTick() < tick) {
             return false;
         }
@@ -123,7 +127,7 @@ public final class Grants {
         return last;
     }
 
-    /** Never falls, as a counter must not. */
+    /** Returns the number of IDs minted. It never falls, because it is published as a counter. */
     public synchronized long issued() {
         issuedWhenLastAsked = Math.max(issuedWhenLastAsked, issuedUnderEarlierGrants + current.issued());
         return issuedWhenLastAsked;

@@ -8,10 +8,11 @@ import java.lang.System.Logger.Level;
 import java.time.Instant;
 
 /**
- * How far IDs are dated ahead of the clock after a loss.
+ * The lead: how far IDs are dated ahead of the clock after a loss.
  *
- * <p>The date stands still until its sequence is used up, and moves on by one tick for at most every two of the clock. So
- * the clock catches up as soon as it can, and always does. None of this bears on uniqueness, which is the cursor's.
+ * <p>While there is a lead, IDs keep the same tick until its sequence is used up. The tick then advances by at most one
+ * for every two of the clock, so the clock always catches up. Uniqueness does not depend on any of this: the {@link
+ * Cursor} ensures it.
  */
 public final class Lead {
     private final Ticks ticks;
@@ -21,7 +22,7 @@ public final class Lead {
 
     /** The last tick that was handed out ahead of the clock. */
     private volatile long tick = -1;
-    /** The clock's own tick when that was last used, which is what a step back is judged against. */
+    /** The tick of the clock when an ID was last dated ahead. A step back of the clock is measured against this. */
     private volatile long clockTick = -1;
 
     private volatile long movedAtTick = -1;
@@ -38,7 +39,7 @@ public final class Lead {
         return lastTick >= 0 && lastTick <= tick;
     }
 
-    /** Returns the time to mint and to reserve from, which is never ahead. */
+    /** Returns the clock's time, without the lead. Minting and leasing both count from it. */
     public long nowMillis(long lastTick) {
         return clock.nowMillis(trueTick(lastTick));
     }

@@ -15,7 +15,10 @@ public final class SlowPath {
     private static final long SHORTEST_PAUSE_NANOS = 50_000;
     private static final long LONGEST_PAUSE_NANOS = 50_000_000;
     private static final long STALLED_CLOCK_NANOS = 1_000_000_000;
-    /** Of a longer time between two looks, the rest is no wait for the lease: its thread stood still too. */
+    /**
+     * A longer gap between two checks means that the whole process was paused, the lease thread too. The excess does not
+     * count as time spent waiting for the lease.
+     */
     private static final long PROCESS_PAUSE_NANOS = 250_000_000;
 
     private enum Obstacle {
@@ -62,8 +65,9 @@ public final class SlowPath {
         long sinceNanos = 0;
         long lookedNanos = 0;
         while (true) {
-            // The order of these reads keeps a preempted thread from blaming the clock: a wait is over only if it was
-            // over before this look, and the clock is behind only if it is behind a position read earlier.
+            // The order of these reads matters if the thread is preempted between them. The deadline is read first, so
+            // a wait is over only if it was over before this check. The clock is read last, so it counts as behind
+            // only if it is behind a position that was minted before.
             long nowNanos = time.monotonicNanos();
             Refusal trouble = lease.trouble();
             boolean inGrace = lease.isInGraceAt(nowNanos);
@@ -172,7 +176,10 @@ public final class SlowPath {
         return cursor.successor(seen, tick) == Cursor.NONE ? Obstacle.SEQUENCE_USED_UP : null;
     }
 
-    /** A clock that is behind the last tick keeps it: within the tolerance, or while IDs are dated ahead. */
+    /**
+     * If the clock is behind the last tick, minting stays on that tick: within the tolerance, or while IDs are dated
+     * ahead.
+     */
     private long tickToMint(Cursor cursor, long seen, long nowMillis) {
         long tick = Math.max(ticks.at(nowMillis), cursor.lastTick(seen));
         if (tick < cursor.floorTick()) {

@@ -79,7 +79,7 @@ public enum Setting {
             Type.DURATION,
             "30s",
             between(ofSeconds(1), ofHours(24)),
-            "How far ahead time is reserved."),
+            "How far ahead a worker is leased."),
     RENEWAL_PERIOD(
             "renewal-period",
             Type.DURATION,

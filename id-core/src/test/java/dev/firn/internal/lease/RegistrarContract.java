@@ -38,7 +38,7 @@ public abstract class RegistrarContract {
 
     protected abstract long now();
 
-    protected abstract Reckoning reckoning();
+    protected abstract AgreedTime agreedTime();
 
     /** Brings every expiry and the guard's end nearer, as if that much time had passed on the database's clock alone. */
     protected abstract void age(long millis);
@@ -71,11 +71,11 @@ public abstract class RegistrarContract {
     }
 
     private static Claim ofWorker0(String holder) {
-        return new Claim(holder, List.of(new Mark(0, 0)));
+        return new Claim(holder, List.of(new HighWaterMark(0, 0)));
     }
 
     private LeaseRequest at(long localMillis) {
-        return new LeaseRequest(localMillis, 0, reckoning(), 0, 0);
+        return new LeaseRequest(localMillis, 0, agreedTime(), 0, 0);
     }
 
     private Acquisition acquire(Registrar registrar, String holder, long localMillis) throws StoreException {
@@ -117,16 +117,18 @@ public abstract class RegistrarContract {
     void acquiringWritesTheCeilingAheadAndReturnsTheMarkFound() throws StoreException {
         Registrar registrar = oneWorker();
         long local = now();
-        List<Mark> announced = new ArrayList<>();
+        List<HighWaterMark> announced = new ArrayList<>();
         Granted first = (Granted) registrar.acquire("a", at(local), claim -> announced.addAll(claim.found()));
-        assertThat(first.claim().found()).containsExactly(new Mark(0, 0)).isEqualTo(announced);
+        assertThat(first.claim().found())
+                .containsExactly(new HighWaterMark(0, 0))
+                .isEqualTo(announced);
         assertThat(mark())
                 .isEqualTo(local + LEASE)
                 .isEqualTo(first.confirmation().ceilingMillis());
 
-        registrar.release(new Claim("a", List.of(new Mark(0, local + 5))));
+        registrar.release(new Claim("a", List.of(new HighWaterMark(0, local + 5))));
 
-        assertThat(grant(registrar, "b").claim().found()).containsExactly(new Mark(0, local + 5));
+        assertThat(grant(registrar, "b").claim().found()).containsExactly(new HighWaterMark(0, local + 5));
     }
 
     @Test
@@ -177,12 +179,13 @@ public abstract class RegistrarContract {
         all.release(new Claim(
                 "a",
                 IntStream.range(0, 10)
-                        .mapToObj(key -> new Mark(key, local + (key == 0 ? 2000 : key == 4 ? -1 : 1999)))
+                        .mapToObj(key -> new HighWaterMark(key, local + (key == 0 ? 2000 : key == 4 ? -1 : 1999)))
                         .toList()));
 
         assertThat(acquire(oneWorker(), "b", local)).isEqualTo(new Shortage(0, 0, 1, 1, OptionalLong.of(0), List.of()));
         Registrar any = registered(settings(0, 9, 1));
-        assertThat(((Granted) acquire(any, "b", local)).claim().found()).containsExactly(new Mark(4, local - 1));
+        assertThat(((Granted) acquire(any, "b", local)).claim().found())
+                .containsExactly(new HighWaterMark(4, local - 1));
         assertThat(acquire(any, "c", local)).isInstanceOf(Granted.class);
     }
 
@@ -195,7 +198,7 @@ public abstract class RegistrarContract {
         List<LeaseRow> before = store().rows();
 
         assertThat(registrar.renew(ofWorker0("a"), at(now()))).isInstanceOf(Renewal.Lost.class);
-        registrar.release(new Claim("a", List.of(new Mark(0, 1))));
+        registrar.release(new Claim("a", List.of(new HighWaterMark(0, 1))));
 
         assertThat(store().rows()).isEqualTo(before);
     }
@@ -204,7 +207,8 @@ public abstract class RegistrarContract {
     void severalWorkersAreTakenAllOrNoneAndLostTogether() throws StoreException {
         Registrar registrar = registered(settings(0, 4, 3));
         Granted granted = grant(registrar, "a");
-        List<Integer> keys = granted.claim().found().stream().map(Mark::rowKey).toList();
+        List<Integer> keys =
+                granted.claim().found().stream().map(HighWaterMark::rowKey).toList();
         assertThat(keys).hasSize(3).isSorted();
         assertThat(granted.confirmation().census().free()).isEqualTo(2);
         assertThat((Shortage) acquire(registrar, "b", now()))
@@ -359,7 +363,7 @@ public abstract class RegistrarContract {
     void aReturningGeneratorThatFindsNothingRaisesTheGuard() throws StoreException {
         Registrar registrar = open(settings(0, 0, 1));
         registrar.migrate();
-        registrar.register(new LeaseRequest(now(), 0, reckoning(), 1, 0));
+        registrar.register(new LeaseRequest(now(), 0, agreedTime(), 1, 0));
 
         assertThat(acquire(registrar, "a", now())).isInstanceOf(Guarded.class);
     }

@@ -1,9 +1,9 @@
 package dev.firn.internal.simulation;
 
+import dev.firn.internal.lease.AgreedTime;
 import dev.firn.internal.lease.Claim;
 import dev.firn.internal.lease.LeaseRequest;
 import dev.firn.internal.lease.LossRules;
-import dev.firn.internal.lease.Reckoning;
 import dev.firn.internal.lease.WorkerRules;
 import dev.firn.internal.settings.LeaseSettings;
 import dev.firn.internal.store.ClockReading;
@@ -78,9 +78,9 @@ enum Defect {
     LossRules lossRules(LeaseSettings settings) {
         return new LossRules(settings) {
             @Override
-            public Reckoning now(LeaseRequest request, ClockReading clock) {
+            public AgreedTime now(LeaseRequest request, ClockReading clock) {
                 if (is(DATABASE_CLOCK_ALONE) || is(WALL_CLOCK_ALONE)) {
-                    return new Reckoning(
+                    return new AgreedTime(
                             is(WALL_CLOCK_ALONE) ? clock.receivedMillis() : clock.databaseMillis(),
                             clock.receivedNanos());
                 }
@@ -88,10 +88,10 @@ enum Defect {
             }
 
             @Override
-            public long reachMillis(Guard guard, long baseMillis, long datedMillis) {
+            public long aheadMillis(Guard guard, long baseMillis, long datedMillis) {
                 return is(CEILING_BEYOND_THE_LONGEST_LEASE)
                         ? settings.leaseMillis() + Math.max(0, datedMillis - baseMillis)
-                        : super.reachMillis(guard, baseMillis, datedMillis);
+                        : super.aheadMillis(guard, baseMillis, datedMillis);
             }
 
             @Override

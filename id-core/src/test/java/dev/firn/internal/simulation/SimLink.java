@@ -5,8 +5,8 @@ import dev.firn.internal.lease.Acquisition;
 import dev.firn.internal.lease.Admission;
 import dev.firn.internal.lease.Claim;
 import dev.firn.internal.lease.Confirmation;
+import dev.firn.internal.lease.HighWaterMark;
 import dev.firn.internal.lease.LeaseRequest;
-import dev.firn.internal.lease.Mark;
 import dev.firn.internal.lease.Registrar;
 import dev.firn.internal.lease.Renewal;
 import dev.firn.internal.store.ClockReading;
@@ -124,7 +124,7 @@ final class SimLink implements Registrar {
                             new Ticks(simulation.layout).at(request.localMillis() + process.settings.leaseMillis()));
         }
         // Only a commit can really be late, so a late renewal does not take its sender's own release for a loss.
-        LeaseRequest stale = new LeaseRequest(request.localMillis(), request.leadMillis(), request.reckoning(), 0, 0);
+        LeaseRequest stale = new LeaseRequest(request.localMillis(), request.leadMillis(), request.agreedTime(), 0, 0);
         Renewal renewal = send(() -> deliverRenewal(claim, request), () -> deliverRenewal(claim, stale));
         return simulation.defect == Defect.SURVIVOR_RENEWS_IN_PLACE && renewal instanceof Confirmation it
                 ? new Confirmation(
@@ -144,7 +144,7 @@ final class SimLink implements Registrar {
                 : new Claim(
                         claim.holder(),
                         claim.rowKeys().stream()
-                                .map(key -> new Mark(key, process.lastMintedMillis()))
+                                .map(key -> new HighWaterMark(key, process.lastMintedMillis()))
                                 .toList());
         send(() -> {
             registrar.release(sent);

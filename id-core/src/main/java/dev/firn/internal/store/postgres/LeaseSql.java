@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * numbers, apart from the schema, which its setting has checked, and the texts that are quoted here.
  */
 final class LeaseSql {
-    /** Two connections agree on this only if they reach the same database of the same running server. The guard has it too. */
+    /** Identifies the database and the running server. {@code _read_guard()} returns the same value. */
     static final String DATABASE =
             "concat((SELECT oid FROM pg_database WHERE datname = current_database()), '/', date_part('epoch', pg_postmaster_start_time()))";
 
@@ -25,8 +25,9 @@ final class LeaseSql {
             "SELECT current_setting('fsync') = 'off' AND current_setting('neon.timeline_id', true) IS NULL";
 
     /**
-     * A data cleaner that has the layout row may be waiting for a worker's row. This short wait ends that deadlock here,
-     * before the server would end it at the cleaner's cost.
+     * For a transaction that holds workers' rows and now needs the layout row. A script that empties the tables may hold
+     * the layout row and be waiting for the workers. This short timeout ends that deadlock on Firn's side, before the
+     * server would end the script.
      */
     static final String GIVE_WAY = "SET LOCAL lock_timeout = 300; ";
 

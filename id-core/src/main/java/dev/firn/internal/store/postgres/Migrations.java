@@ -69,7 +69,7 @@ public record Migrations(String schema, Permission permission, Consumer<Map<Stri
         }
     }
 
-    /** Returns {@code CURRENT} if there is nothing that this process can or need do. */
+    /** Checks that this process may migrate. Returns {@code CURRENT} if there is nothing that it can or needs to do. */
     private SchemaState admit(Transaction transaction, Failures failures, Consent consent) throws StoreException {
         SchemaState state = SchemaState.of(schema, transaction);
         if (state == SchemaState.CURRENT) {

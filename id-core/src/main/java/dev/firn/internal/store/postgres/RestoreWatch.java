@@ -6,8 +6,9 @@ import dev.firn.internal.store.StoreException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a running generator from recreating its tables where a restore is about to, which would make that fail. In the
- * database that it knows they were merely dropped. Another one that is still empty is waiting for its dump.
+ * Decides whether a running generator may recreate its missing tables. In the database where it last saw them, they were
+ * merely dropped, and it may. Another database that is still empty is probably about to receive a dump, whose restore
+ * would fail if the tables existed.
  */
 final class RestoreWatch implements Migrations.Consent {
     /** Outlasts the moment between a script's DROP and its CREATE. */

@@ -29,8 +29,8 @@ enum SchemaState {
         if (!names.containsAll(List.of("layout", "worker_leases", "lease_history"))) {
             return LACKS_TABLES;
         }
-        // A restore adds the keys and indexes late. With the key and without the index, an older file has made the
-        // table.
+        // A restore adds keys and indexes last, so tables with no primary key are being restored. A table that has the
+        // key but lacks the index was made by an older migration.
         boolean restoring = !names.contains("worker_leases_pkey");
         boolean complete = names.containsAll(List.of("lease_states", "schema_version"))
                 && (restoring || names.contains("worker_leases_held"));

@@ -39,7 +39,7 @@ final class Transactions implements AutoCloseable {
     private final Time time;
     private final long statementMillis;
     private final ReentrantLock turn = new ReentrantLock();
-    /** How long the last first reply took, or was awaited in vain. A slow link or a long queue gets more than that. */
+    /** How long the server took to answer the last BEGIN. Timeouts grow with it, for a slow link or a pooler's queue. */
     private long firstReplyMillis;
 
     private boolean begun;
@@ -66,7 +66,8 @@ final class Transactions implements AutoCloseable {
                 try {
                     return runOn(take(), work);
                 } catch (SQLException | RuntimeException e) {
-                    // A kept connection that the server has closed says nothing about a new one.
+                    // If a kept connection was closed while it lay idle, a new one may well work, so the loop tries
+                    // again.
                     if (begun || !connections.wasKept() || !DriverError.of(e).isDisconnection()) {
                         throw failures.explain(e);
                     }
@@ -123,7 +124,8 @@ final class Transactions implements AutoCloseable {
             statement.execute(LeaseSql.begin(patienceMillis));
             firstReplyMillis = millisSince(sentNanos);
         } catch (SQLException e) {
-            // A dead connection uses up any patience, so that counts only as far as it doubles the next wait.
+            // A wait on a dead connection says nothing about the server's speed, so a failure can at most double the
+            // next wait.
             firstReplyMillis = Math.min(millisSince(sentNanos), leastWaitMillis());
             throw e;
         }

@@ -15,7 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The pure rules, at their edges. */
-class RulesTest {
+class LossAndWorkerRulesTest {
     private static final long NOW = 1_800_000_000_000L;
     private static final Guard GUARD = new Guard(30_000, 0);
 
@@ -28,7 +28,7 @@ class RulesTest {
     }
 
     private static LeaseRequest confirmedUntil(long millis) {
-        return new LeaseRequest(NOW, 0, new Reckoning(NOW, 0), millis, 0);
+        return new LeaseRequest(NOW, 0, new AgreedTime(NOW, 0), millis, 0);
     }
 
     @ParameterizedTest
@@ -42,9 +42,9 @@ class RulesTest {
     @ParameterizedTest
     @CsvSource({"100, 300, 200, 200", "100, 300, 50, 100", "300, 100, 350, 300", "100, 100, 9, 100"})
     void theTimeIsTheMiddleOfThree(long wall, long database, long carried, long middle) {
-        Reckoning now = new Reckoning(carried - 5, 0).at(new ClockReading(wall, database, wall, 5_900_000));
+        AgreedTime now = new AgreedTime(carried - 5, 0).at(new ClockReading(wall, database, wall, 5_900_000));
 
-        assertThat(now).isEqualTo(new Reckoning(middle, middle == carried ? 5_000_000 : 5_900_000));
+        assertThat(now).isEqualTo(new AgreedTime(middle, middle == carried ? 5_000_000 : 5_900_000));
     }
 
     @ParameterizedTest
@@ -84,7 +84,10 @@ class RulesTest {
         List<WorkerRow> taken = List.of(new WorkerRow(0, "b", 0, 0, NOW + 60_000));
 
         assertThat(losses.witnesses(
-                        new Claim("a", List.of(new Mark(0, 0))), taken, confirmedUntil(NOW + 30_000), NOW + elapsed))
+                        new Claim("a", List.of(new HighWaterMark(0, 0))),
+                        taken,
+                        confirmedUntil(NOW + 30_000),
+                        NOW + elapsed))
                 .isEqualTo(witnessed);
     }
 
@@ -92,7 +95,7 @@ class RulesTest {
     void noTimeIsReservedThatMaxLeadForbids() {
         Guard longer = new Guard(3_600_000, NOW + 3_600_000);
 
-        assertThat(losses.reachMillis(longer, NOW, longer.notBeforeMillis())).isEqualTo(30_000 + 5000 + 2000);
+        assertThat(losses.aheadMillis(longer, NOW, longer.notBeforeMillis())).isEqualTo(30_000 + 5000 + 2000);
     }
 
     @ParameterizedTest

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
-class RegistrarOnPostgresTest extends RegistrarContract {
+class StoreRegistrarOnPostgresTest extends RegistrarContract {
     @AutoClose
     private final TestDatabase database = TestDatabase.create();
 
@@ -28,8 +28,8 @@ class RegistrarOnPostgresTest extends RegistrarContract {
             30_000);
 
     @Override
-    protected Reckoning reckoning() {
-        return new Reckoning(now(), System.nanoTime());
+    protected AgreedTime agreedTime() {
+        return new AgreedTime(now(), System.nanoTime());
     }
 
     @Override

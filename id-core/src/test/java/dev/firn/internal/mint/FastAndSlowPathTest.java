@@ -33,7 +33,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class MintingTest {
+class FastAndSlowPathTest {
     private static final IdLayout LAYOUT = IdLayout.DEFAULT;
     private static final long NOW = Instant.parse("2026-06-01T00:00:00Z").toEpochMilli();
 

@@ -7,7 +7,7 @@ import dev.firn.internal.store.MemoryStore;
 import dev.firn.internal.store.MemoryTable;
 import dev.firn.internal.store.WorkerRow;
 
-class RegistrarInMemoryTest extends RegistrarContract {
+class StoreRegistrarInMemoryTest extends RegistrarContract {
     private final MemoryTable table = new MemoryTable(this::now);
 
     @Override
@@ -16,8 +16,8 @@ class RegistrarInMemoryTest extends RegistrarContract {
     }
 
     @Override
-    protected Reckoning reckoning() {
-        return new Reckoning(now(), 0);
+    protected AgreedTime agreedTime() {
+        return new AgreedTime(now(), 0);
     }
 
     @Override

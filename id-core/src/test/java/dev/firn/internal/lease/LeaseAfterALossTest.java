@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Scripted stories of a database that forgets. Unless they say otherwise, the lease is 30 s and there is one worker. */
-class AfterALossTest extends Scene {
+class LeaseAfterALossTest extends Scene {
     private long notBefore() {
         return table.guard.notBeforeMillis();
     }

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
-class CountingTest {
+class CountingGeneratorTest {
     @Test
     void singleIdsAndBatchesShareOneCount() {
         IdGenerator ids = IdGenerator.countingFrom(100);

@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A pause of the process is told from a database that is slow, and patience follows the lease. */
-class PausesTest extends Scene {
+class LeasePausesTest extends Scene {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void anAttemptThatAPauseSpoiledIsMadeAgainBeforeACallIsRefused(boolean timesOut) {

@@ -18,7 +18,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 /** Scripted stories of one lease, on time that the test drives. */
-class HandOverTest extends Scene {
+class LeaseHandOverTest extends Scene {
     @Test
     void lateHolderCannotMintIntoItsSuccessorsRange() throws StoreException {
         App a = new App(0, ClockPolicy.FAIL, 0);

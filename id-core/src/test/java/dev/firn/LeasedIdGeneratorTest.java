@@ -35,7 +35,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The public builder against PostgreSQL. */
-class LeasingTest {
+class LeasedIdGeneratorTest {
     @AutoClose
     private final TestDatabase database = TestDatabase.create();
 
@@ -62,7 +62,7 @@ class LeasingTest {
     void manyGeneratorsOfOneProcessStartAtOnceOnAnEmptyDatabase(boolean hostile) throws Exception {
         int size = Form.shortOrLong(12, 50);
         ExecutorService threads = Executors.newFixedThreadPool(size);
-        try (HikariDataSource pool = pool(size, hostile ? LeasingTest::hostileDefaults : it -> {})) {
+        try (HikariDataSource pool = pool(size, hostile ? LeasedIdGeneratorTest::hostileDefaults : it -> {})) {
             Callable<LeasedIdGenerator> start = () -> Firn.builder(pool).start();
             List<LeasedIdGenerator> fleet = new ArrayList<>();
             for (Future<LeasedIdGenerator> started : threads.invokeAll(Collections.nCopies(size, start))) {

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.parallel.Isolated;
 
 /** Alone, because it looks at all threads. */
 @Isolated
-class ClosingTest {
+class LeasedIdGeneratorCloseTest {
     @AutoClose
     private final TestDatabase database = TestDatabase.create();
 

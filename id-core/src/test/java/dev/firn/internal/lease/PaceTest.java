@@ -10,7 +10,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** When a lease makes its attempts, and what it reports of them. */
-class PacingTest extends Scene {
+class PaceTest extends Scene {
     private static Duration untilNext(App app) {
         return Duration.ofNanos(app.node.start().step());
     }
