@@ -138,7 +138,7 @@ class TypedRepositoryTest {
         long countSuccessors(List<InvoiceId> ids);
 
         @Modifying
-        @Query("insert into Invoice (replaces) select i.id from Invoice i")
+        @Query("insert into Invoice (replaces, reference) select i.id, i.reference from Invoice i")
         int replaceAll();
     }
 

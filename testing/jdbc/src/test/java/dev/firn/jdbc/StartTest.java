@@ -29,6 +29,7 @@ import org.springframework.data.relational.core.mapping.Embedded;
 import org.springframework.data.relational.core.mapping.Sequence;
 
 /** Applications that configure Spring Data JDBC themselves. */
+@org.junit.jupiter.api.Tag("long")
 class StartTest {
     @AutoClose
     private final TestDatabase database = TestDatabase.create();
@@ -79,7 +80,10 @@ class StartTest {
     private ApplicationContextRunner runner() {
         return new ApplicationContextRunner()
                 .withPropertyValues(database.springProperties())
-                .withPropertyValues("spring.datasource.hikari.minimum-idle=0", "firn.unsafe-fixed-worker=0");
+                .withPropertyValues(
+                        "spring.datasource.hikari.minimum-idle=0",
+                        "spring.flyway.enabled=false",
+                        "firn.unsafe-fixed-worker=0");
     }
 
     record Tag(@Id @SnowflakeId TagId id, PairId owner) {}

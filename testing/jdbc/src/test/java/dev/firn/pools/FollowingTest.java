@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -38,6 +39,7 @@ import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
 
 /** The ways in which a running application comes to connect elsewhere, or can no longer log in. */
 @Execution(ExecutionMode.CONCURRENT)
+@Tag("long")
 class FollowingTest {
     private static final String LAPSED = "SELECT expires_at < now() FROM firn_ids.worker_leases";
 

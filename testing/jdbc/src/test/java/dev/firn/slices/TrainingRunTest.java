@@ -6,9 +6,11 @@ import dev.firn.testdb.ChildProcess;
 import dev.firn.testdb.Ports;
 import dev.firn.testdb.TestDatabase;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The run with which an image is built for class data sharing. */
+@Tag("long")
 class TrainingRunTest {
     @Test
     void exitsCleanlyWithNoDatabaseAndTakesNoLeaseWithOne() throws Exception {

@@ -11,12 +11,14 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RestController;
 
 /** Runs applications that lack libraries, each in a JVM that lists the classes it loads. */
+@Tag("long")
 class OptionalLibrariesTest {
     private static final String EXTRAS = "springdoc|swagger|data-rest|hateoas|kotlin";
     private static final String EXTRA_CLASSES = "^springdoc|^rest|KotlinClasses.Reflection";
