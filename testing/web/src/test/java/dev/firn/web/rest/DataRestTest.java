@@ -15,6 +15,7 @@ import jakarta.persistence.ManyToOne;
 import java.net.http.HttpResponse;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Tag;
@@ -23,9 +24,11 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.context.annotation.Bean;
 import org.springframework.data.jpa.repository.JpaRepository;
 import org.springframework.data.jpa.repository.config.EnableJpaRepositories;
 import org.springframework.data.rest.core.annotation.RepositoryRestResource;
+import org.springframework.data.rest.webmvc.config.RepositoryRestConfigurer;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RestController;
@@ -97,6 +100,27 @@ class DataRestTest {
         public List<Customer> watchers = new ArrayList<>();
     }
 
+    /** Its URIs have its name, and not its key. */
+    @Entity(name = "Rack")
+    public static class Rack {
+        @Id
+        @GeneratedValue(generator = "snowflake")
+        @PublicId("rack")
+        public Long id;
+
+        public String name;
+        public String aisle;
+
+        public String getName() {
+            return name;
+        }
+    }
+
+    @RepositoryRestResource
+    public interface Racks extends JpaRepository<Rack, Long> {
+        Optional<Rack> findByName(String name);
+    }
+
     @RepositoryRestResource
     public interface Customers extends JpaRepository<Customer, Long> {}
 
@@ -120,7 +144,13 @@ class DataRestTest {
 
     @EnableAutoConfiguration
     @EnableJpaRepositories(considerNestedRepositories = true)
-    static class Application {}
+    static class Application {
+        @Bean
+        RepositoryRestConfigurer racksByName() {
+            return RepositoryRestConfigurer.withConfig(
+                    config -> config.withEntityLookup().forRepository(Racks.class, Rack::getName, Racks::findByName));
+        }
+    }
 
     @RestController
     static class Routes {
@@ -196,6 +226,19 @@ class DataRestTest {
         assertThat(site.get("/own" + all + "/" + raw).statusCode()).isEqualTo(400);
         assertThat(site.send("DELETE", path, JSON, "").statusCode()).isIn(200, 204);
         assertThat(site.get(path).statusCode()).isEqualTo(404);
+    }
+
+    @Test
+    void aPutCannotReachARowByItsRawKeyWhereTheUriHasAnotherName() {
+        create("/racks", "{\"name\":\"a\"}");
+
+        assertThat(site.send("PUT", "/racks/a", JSON, "{\"name\":\"a\",\"aisle\":\"north\"}")
+                        .statusCode())
+                .isIn(200, 204);
+        assertThat(site.send("PUT", "/racks/b", JSON, "{\"id\":" + newest("rack") + "}")
+                        .statusCode())
+                .isEqualTo(400);
+        assertThat(database.rows("SELECT name, aisle FROM rack")).containsExactly("a|north");
     }
 
     @Test
