@@ -67,8 +67,9 @@ final class ColumnFiller implements PreInsertEventListener, PreUpsertEventListen
     public boolean onPreUpsert(PreUpsertEvent event) {
         Object entity = event.getEntity();
         for (Column column : columnsOf(event.getPersister())) {
-            if (column.generator.isUnset(column.slot.of(entity), entity)) {
-                column.set(column.generator.forInsert(null, entity), entity, event.getState(), event.getPersister());
+            Object value = column.slot.of(entity);
+            if (column.generator.isUnset(value, entity)) {
+                column.set(column.generator.forInsert(value, entity), entity, event.getState(), event.getPersister());
             }
         }
         return false;

@@ -32,6 +32,9 @@ final class Login extends Thread {
             if (!result.complete(new Arrival(loan, destination, time.monotonicNanos()))) {
                 loan.giveBack();
             }
+        } catch (CancellationException e) {
+            // A future that fails with this type would count as cancelled, and so as given up.
+            result.completeExceptionally(new SQLException(e.toString(), e));
         } catch (SQLException | RuntimeException | Error e) {
             result.completeExceptionally(e);
         }

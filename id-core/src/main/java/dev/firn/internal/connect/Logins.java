@@ -25,7 +25,8 @@ final class Logins {
     static final long USUAL_MILLIS = 1_500;
 
     private static final long MOST_FOR_A_FIRST_TRY_MILLIS = 5_000;
-    private static final long MOST_BY_DOUBLING_MILLIS = 15_000;
+    private static final long MOST_BY_DOUBLING_MILLIS = 60_000;
+    private static final long MOST_EXPECTED_MILLIS = 15_000;
 
     /** Giving up does not end every thread. With each stuck one beyond these the limit doubles, so they stay few. */
     private static final int TOLERATED_STUCK_THREADS = 4;
@@ -52,7 +53,7 @@ final class Logins {
 
     /** Returns a connection. Where logins are known to be slow, it waits for longer than it is told to. */
     Arrival require(Destination destination, long patienceMillis) throws SQLException {
-        long expectedMillis = Math.min(Math.max(USUAL_MILLIS, 2 * lastTookMillis), MOST_BY_DOUBLING_MILLIS);
+        long expectedMillis = Math.min(Math.max(USUAL_MILLIS, 2 * lastTookMillis), MOST_EXPECTED_MILLIS);
         long waitMillis = Math.max(patienceMillis, expectedMillis);
         Arrival arrival = await(destination, waitMillis);
         if (arrival == null) {

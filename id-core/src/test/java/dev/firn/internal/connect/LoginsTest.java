@@ -13,6 +13,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Properties;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
@@ -91,12 +92,12 @@ class LoginsTest implements Time {
         Destination silent = hanging(false);
 
         askFor(86_400, silent);
-        await().until(() -> asked.size() >= 17);
+        await().until(() -> asked.size() >= 15);
         answer.complete(true);
         assertConnects(silent);
 
         await().until(() -> asked.stream().noneMatch(Thread::isAlive));
-        assertThat(asked.size()).isBetween(17, 19);
+        assertThat(asked.size()).isBetween(15, 17);
         logins.close();
         await().until(() ->
                 database.number("SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()") == 1);
@@ -105,7 +106,7 @@ class LoginsTest implements Time {
     @Test
     void loginsThatHangForGoodDoNotStopALaterOne() throws SQLException {
         Destination silent = hanging(false);
-        askFor(61, silent);
+        askFor(76, silent);
         await().until(() -> asked.size() >= 5);
 
         healed = true;
@@ -147,5 +148,31 @@ class LoginsTest implements Time {
 
             await().atMost(Duration.ofSeconds(3)).until(() -> silent.openConnections() == 0);
         }
+    }
+
+    @Test
+    void aSourceThatWasCancelledOnceIsAskedAgain() {
+        Destination source = Destination.borrowed((ConnectorDataSource) () -> {
+            if (!healed) {
+                healed = true;
+                throw new CancellationException("The token was not fetched.");
+            }
+            return database.dataSource().getConnection();
+        });
+
+        await().ignoreExceptions()
+                .until(() -> logins.await(source, 0), it -> it != null)
+                .loan()
+                .giveBack();
+    }
+
+    @Test
+    void aLoginGetsNearlyAMinuteInTheEnd() throws SQLException {
+        Destination slow = hanging(true);
+
+        askFor(5 + 10 + 20 + 40 + 59, slow);
+
+        await().until(() ->
+                asked.size() == 5 && asked.stream().filter(Thread::isAlive).count() == 1);
     }
 }

@@ -26,7 +26,7 @@ public final class GeneratorFirst implements InstantiationAwareBeanPostProcessor
             for (String generator : context.getBeanNamesForType(IdGenerator.class, false, false)) {
                 if (!context.getBeanFactory().containsSingleton(generator)
                         && !context.getBeanFactory().isCurrentlyInCreation(generator)
-                        && !GeneratorOnDemand.appliesTo(generator, context.getBeanFactory())
+                        && !GeneratorOnDemand.appliesIn(context.getBeanFactory())
                         && !tool.makesFirnsSchema(settings.get(), context.getEnvironment())) {
                     start(generator);
                 }

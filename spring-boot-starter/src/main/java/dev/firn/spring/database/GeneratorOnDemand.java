@@ -4,8 +4,10 @@ import dev.firn.internal.settings.Setting;
 import dev.firn.internal.settings.Settings;
 import dev.firn.spring.settings.FirnProperties;
 import java.util.List;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.BeanFactoryUtils;
+import org.springframework.beans.factory.FactoryBean;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
@@ -20,8 +22,11 @@ import org.springframework.core.SpringProperties;
 public final class GeneratorOnDemand implements BeanFactoryPostProcessor {
     static final String GENERATOR = "firnIdGenerator";
 
-    /** These only report on the generator, and would be the only ones to ask for it. */
-    private static final List<String> OBSERVERS = List.of("firnHealthIndicator", "firnMetrics", "firnEndpoint");
+    /**
+     * These only report on the generator, and would be the only ones to ask for it. The health indicator stays, because a health
+     * group may name it.
+     */
+    private static final List<String> OBSERVERS = List.of("firnMetrics", "firnEndpoint");
 
     private static final List<Setting> ASK_FOR_A_GENERATOR = List.of(
             Setting.DATASOURCE_URL,
@@ -40,8 +45,7 @@ public final class GeneratorOnDemand implements BeanFactoryPostProcessor {
         // Ahead of time, the settings of the run are not known yet. This runs again then.
         if (SpringProperties.getFlag(AbstractAotProcessor.AOT_PROCESSING)
                 || !beans.containsBeanDefinition(GENERATOR)
-                || BeanFactoryUtils.beanNamesForTypeIncludingAncestors(beans, DataSource.class, true, false).length
-                        > 0) {
+                || mayHaveADataSource(beans)) {
             return;
         }
         Settings settings = new FirnProperties(context).values();
@@ -53,8 +57,17 @@ public final class GeneratorOnDemand implements BeanFactoryPostProcessor {
         }
     }
 
-    /** Tells whether a bean is Firn's own generator, and is made only if another asks for it. */
-    static boolean appliesTo(String name, ConfigurableListableBeanFactory beans) {
-        return name.equals(GENERATOR) && beans.getBeanDefinition(name).isLazyInit();
+    /** A factory bean, such as a JNDI look-up, may not tell what it makes before it has run. */
+    private static boolean mayHaveADataSource(ConfigurableListableBeanFactory beans) {
+        return BeanFactoryUtils.beanNamesForTypeIncludingAncestors(beans, DataSource.class, true, false).length > 0
+                || Stream.of(beans.getBeanNamesForType(FactoryBean.class, true, false))
+                        .map(name -> beans.getType(BeanFactoryUtils.transformedBeanName(name), false))
+                        .anyMatch(type -> type == null || type == Object.class);
+    }
+
+    /** Tells whether the context's generator is made only if a bean asks for it. */
+    public static boolean appliesIn(ConfigurableListableBeanFactory beans) {
+        return beans.containsBeanDefinition(GENERATOR)
+                && beans.getBeanDefinition(GENERATOR).isLazyInit();
     }
 }

@@ -9,8 +9,10 @@ import dev.firn.internal.settings.Spelling;
 import dev.firn.spring.FirnAutoConfiguration;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.actuate.endpoint.SanitizingFunction;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -29,9 +31,11 @@ final class OperationsAutoConfiguration {
         @Bean
         @ConditionalOnMissingBean(name = {"firnHealthIndicator", "firnHealthContributor"})
         @org.springframework.boot.actuate.autoconfigure.health.ConditionalOnEnabledHealthIndicator("firn")
-        org.springframework.boot.actuate.health.HealthIndicator firnHealthIndicator(IdGenerator generator) {
+        org.springframework.boot.actuate.health.HealthIndicator firnHealthIndicator(
+                ConfigurableListableBeanFactory beans) {
+            Supplier<NodeReport> reports = NodeReport.in(beans);
             return () -> {
-                NodeReport report = NodeReport.of(generator);
+                NodeReport report = reports.get();
                 return org.springframework.boot.actuate.health.Health.status(report.healthStatus())
                         .withDetails(report.details())
                         .build();
@@ -46,9 +50,11 @@ final class OperationsAutoConfiguration {
         @Bean
         @ConditionalOnMissingBean(name = {"firnHealthIndicator", "firnHealthContributor"})
         @org.springframework.boot.health.autoconfigure.contributor.ConditionalOnEnabledHealthIndicator("firn")
-        org.springframework.boot.health.contributor.HealthIndicator firnHealthIndicator(IdGenerator generator) {
+        org.springframework.boot.health.contributor.HealthIndicator firnHealthIndicator(
+                ConfigurableListableBeanFactory beans) {
+            Supplier<NodeReport> reports = NodeReport.in(beans);
             return () -> {
-                NodeReport report = NodeReport.of(generator);
+                NodeReport report = reports.get();
                 return org.springframework.boot.health.contributor.Health.status(report.healthStatus())
                         .withDetails(report.details())
                         .build();

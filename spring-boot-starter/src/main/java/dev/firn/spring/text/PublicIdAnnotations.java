@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.core.DefaultParameterNameDiscoverer;
 import org.springframework.core.ResolvableType;
 import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.core.annotation.MergedAnnotations;
 import org.springframework.util.StringUtils;
 
 /**
@@ -193,9 +194,8 @@ public final class PublicIdAnnotations {
         String name = nameOf(member, -1);
         putIfFound(name, on(member));
         if (key == null
-                && Stream.of(member.getDeclaredAnnotations())
-                        .anyMatch(it ->
-                                KEY_ANNOTATIONS.contains(it.annotationType().getName()))) {
+                && member.getDeclaredAnnotations().length > 0
+                && KEY_ANNOTATIONS.stream().anyMatch(MergedAnnotations.from(member)::isPresent)) {
             key = new Key(name, valueClasses.getOrDefault(name, type.toClass()));
         }
         return name;

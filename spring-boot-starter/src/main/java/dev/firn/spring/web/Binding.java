@@ -6,11 +6,13 @@ import dev.firn.spring.text.ReachableClasses;
 import java.beans.PropertyDescriptor;
 import java.util.Collection;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.BeanUtils;
 import org.springframework.beans.PropertyEditorRegistrar;
+import org.springframework.core.KotlinDetector;
 import org.springframework.core.ResolvableType;
 import org.springframework.core.convert.ConversionService;
 import org.springframework.core.convert.Property;
@@ -25,6 +27,7 @@ import org.springframework.web.method.HandlerMethod;
 /** Puts the conversion of IDs into the binders of Spring MVC or WebFlux. It applies to IDs alone, and passes all else on. */
 final class Binding {
     private final IdFormats formats;
+    private final Map<ResolvableType, Optional<Class<?>>> withPublicId = new ConcurrentHashMap<>();
     private final Map<ResolvableType, String[]> unannotatedElements = new ConcurrentHashMap<>();
 
     Binding(IdFormats formats) {
@@ -41,7 +44,27 @@ final class Binding {
             return;
         }
         registry.addConverter(new IdConverter(formats));
-        EntityConverter entities = new EntityConverter(formats, (ConversionService) registry);
+        if (!formats.hasKey()) {
+            prepend(binders, binder -> refusePublicIdsIn(targetOf((DataBinder) binder)));
+        }
+        // The converter is enough for typed IDs, unless Kotlin has compiled them to bare numbers.
+        if (formats.hasKey() || KotlinDetector.isKotlinReflectPresent()) {
+            wrapConversion(binders, (ConversionService) registry);
+        }
+    }
+
+    /** With no key, the converter fails on a public ID, and Spring would then bind it as a plain number. */
+    private void refusePublicIdsIn(ResolvableType form) {
+        withPublicId
+                .computeIfAbsent(
+                        form, it -> new ReachableClasses(formats).add(it).anyWithPublicId())
+                .ifPresent(type -> {
+                    throw IdFormats.noKey("in " + type.getName());
+                });
+    }
+
+    private void wrapConversion(ConfigurableWebBindingInitializer binders, ConversionService service) {
+        EntityConverter entities = new EntityConverter(formats, service);
         DefaultConversionService publicIds = new DefaultConversionService();
         publicIds.addConverter(entities);
         publicIds.addConverter(new IdConverter(formats));

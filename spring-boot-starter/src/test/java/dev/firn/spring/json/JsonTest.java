@@ -27,6 +27,8 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.bind.support.ConfigurableWebBindingInitializer;
+import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerAdapter;
 
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class JsonTest {
@@ -228,6 +230,10 @@ class JsonTest {
     void otherValuesAreConvertedAsWithoutFirn() {
         ApplicationContext plain = apps.start(List.of(Shop.class, NoPublicIds.class), WEB);
 
+        var binding = (ConfigurableWebBindingInitializer)
+                plain.getBean(RequestMappingHandlerAdapter.class).getWebBindingInitializer();
+
+        assertThat(binding.getConversionService()).isSameAs(plain.getBean("mvcConversionService"));
         // Spring's own parser takes hexadecimal, which Firn's does not.
         assertThat(Apps.get(plain, "/plain?id=0x10").body()).contains("16");
         assertThat(Apps.get(plain, "/plain?id=x").statusCode()).isEqualTo(400);
