@@ -176,7 +176,7 @@ final class Simulation {
     }
 
     /**
-     * The bound: the last late request arrives, true time passes whatever a wrong clock reserved, that lease and then its
+     * The bound: the last late request arrives, true time passes whatever a wrong clock leased, that lease and then its
      * quarantine or the guard's margin run out, and 5 s cover a restart, a retry and the wait for a floor.
      */
     private void checkRecovery() {
@@ -194,7 +194,9 @@ final class Simulation {
         if (capsLead) {
             return;
         }
-        // Whatever the storm left in the table ages first, as leases that it had dated by wrong clocks.
+        // The storm's last late request may still take a worker for a process that has long gone.
+        world.pass(Math.max(0, stormNanos() + faultMillis * SimWorld.MILLI - world.nanos()));
+        // Whatever the storm left in the table then ages, such as leases that it had dated by wrong clocks.
         world.pass((clockBoundMillis + leaseMillis + quarantineMillis + LossRules.MARGIN_MILLIS) * SimWorld.MILLI);
         MemoryTable.Backup standby = table.backUp();
         world.pass(world.someNanos(leaseMillis));
