@@ -37,14 +37,15 @@ $$;
 CREATE OR REPLACE FUNCTION firn_ids._checked_setting(counter regclass) RETURNS text
 LANGUAGE sql IMMUTABLE AS $$ SELECT 'firn.checked_' || counter::oid $$;
 
--- The shift goes first, so that whoever sees the window also sees its shift. A closed window has no position left.
+-- The shift goes first, so that whoever sees the window also sees its shift. A closed window is not tied to its shift, so
+-- it gives no position even if a script sets the counter back.
 CREATE OR REPLACE FUNCTION firn_ids._set_window(c firn_ids.constant_values, first_tick bigint, closed boolean) RETURNS bigint
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     next_tick bigint := first_tick + CASE WHEN closed THEN firn_ids._window_ticks(c) ELSE 0 END;
     shift     bigint := setval('firn_ids.mint_shift', (next_tick << c.sequence_bits) - nextval('firn_ids.mint_counter') - 1);
 BEGIN
-    RETURN firn_ids._store('firn_ids.mint_active_window', (first_tick << 10) | (hashint8(shift) & 1023));
+    RETURN firn_ids._store('firn_ids.mint_active_window', (first_tick << 10) | ((hashint8(shift) # closed::integer) & 1023));
 END
 $$;
 

@@ -153,6 +153,21 @@ class AdministrationTest {
 
     @Test
     @Tag("long")
+    void theTimeThatWasSkippedStaysClosedWhenAScriptRestartsTheCounterLast() {
+        try (LeasedIdGenerator ids = builder().start()) {
+            database.execute("SELECT max(id) FROM firn_ids.next_ids(1000) id");
+            database.execute(DECLARE_A_LOSS);
+            await().atMost(ofSeconds(60)).until(() -> notBefore() > 0);
+
+            database.execute("ALTER SEQUENCE firn_ids.mint_counter RESTART");
+
+            long next = database.number("SELECT firn_ids.next_id()");
+            assertThat(ids.layout().decode(next).timestamp()).isBefore(Instant.now().plusSeconds(2));
+        }
+    }
+
+    @Test
+    @Tag("long")
     void aCacheOnTheCounterIsRefusedWithItsCure() {
         builder().start().close();
         database.execute("ALTER SEQUENCE firn_ids.mint_counter CACHE 20");
