@@ -55,7 +55,7 @@ DECLARE
     in_row text := (SELECT firn_ids._layout_of(l) FROM firn_ids.layout l);
 BEGIN
     IF in_row <> firn_ids._layout_of(c) OR firn_ids._layout_of(old) <> firn_ids._layout_of(c) AND (
-        num_nonnulls(old.longest_lease_ms, old.worker, old.reservations) > 0
+        num_nonnulls(old.longest_lease_ms, old.worker, old.reservations, old.worker_limit) > 0
         OR EXISTS (SELECT FROM pg_depend WHERE refclassid = 'pg_proc'::regclass
                    AND refobjid IN ('firn_ids.id_time(bigint)'::regprocedure, 'firn_ids.decode_id(bigint)'::regprocedure)))
     THEN

@@ -100,7 +100,7 @@ $$;
 -- before the server looks for a deadlock, and perhaps ends the script.
 CREATE OR REPLACE FUNCTION firn_ids._read_guard(
     OUT layout bigint[], OUT registered_lease_ms bigint, OUT longest_lease_ms bigint, OUT not_before_ms bigint,
-    OUT lost boolean, OUT ceiling_ms bigint, OUT database text)
+    OUT lost boolean, OUT ceiling_ms bigint, OUT database text, OUT first_worker_id integer, OUT last_worker_id integer)
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET lock_timeout = 600 AS $$
 DECLARE
     here   record := firn_ids._history();
@@ -120,6 +120,8 @@ BEGIN
     registered_lease_ms := (firn_ids.constants()).longest_lease_ms;
     longest_lease_ms := greatest(registered_lease_ms, l.longest_lease_ms);
     not_before_ms := l.not_before_ms;
+    first_worker_id := lower((firn_ids.constants()).worker_limit);
+    last_worker_id := upper((firn_ids.constants()).worker_limit) - 1;
     database := concat(split_part(here.home, '/', 1), '/', date_part('epoch', pg_postmaster_start_time()));
     lost := l.timeline IS DISTINCT FROM here.timeline
         OR NOT firn_ids._continues((firn_ids._seal(here.token, l.restamped_us)).seal, sealed);

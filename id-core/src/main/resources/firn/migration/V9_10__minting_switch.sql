@@ -91,6 +91,7 @@ DECLARE
     used_ms  bigint;
 BEGIN
     IF (old.holder IN (former, plan.holder)) IS NOT TRUE
+        OR NOT worker <@ (CASE WHEN plan.home IS NULL THEN old.worker_limit ELSE leases.worker_limit END)
         OR plan.home IS NULL AND NOT EXISTS (SELECT FROM firn_ids.reserved_workers WHERE holder = plan.holder AND worker_id = worker)
     THEN
         RAISE 'The reservation of worker % has just changed', worker USING ERRCODE = 'serialization_failure';
@@ -105,6 +106,7 @@ BEGIN
                              WHEN old.first_lease_ms + leases.first_lease_ms IS NOT NULL THEN least(old.first_lease_ms, leases.first_lease_ms) END;
     c.longest_lease_ms := old.longest_lease_ms;
     c.reservations := old.reservations;
+    c.worker_limit := old.worker_limit;
     c.worker := worker;
     c.mark_ms := old.mark_ms;
     c.marked_at_ms := old.marked_at_ms;
@@ -128,6 +130,7 @@ DECLARE
     most    integer := (1 << (c.datacenter_bits + c.worker_bits)) - 1;
     lowest  integer := coalesce(first_worker_id, 0);
     highest integer := coalesce(last_worker_id, first_worker_id, most);
+    wanted  int4range;
     plan    firn_ids.constant_values;
     got     record;
 BEGIN
@@ -139,10 +142,16 @@ BEGIN
     THEN
         RAISE 'Name a range within 0 to %, of datacenter and worker together', most USING ERRCODE = 'invalid_parameter_value';
     END IF;
-    plan := firn_ids._plan_minter(false, int4range(lowest, highest, '[]'), NULL, first_worker_id IS NOT NULL);
-    got := firn_ids._reserve_worker(plan.holder, int4range(lowest, highest, '[]'), 0, NULL);
+    wanted := int4range(lowest, highest, '[]') * coalesce(c.worker_limit, '(,)');
+    IF isempty(wanted) THEN
+        RAISE 'This database is limited to the workers % to %', lower(c.worker_limit), upper(c.worker_limit) - 1
+            USING ERRCODE = 'invalid_parameter_value', HINT = 'Name a range among them, or none.';
+    END IF;
+    plan := firn_ids._plan_minter(false, wanted, NULL, first_worker_id IS NOT NULL);
+    got := firn_ids._reserve_worker(plan.holder, wanted, 0, NULL);
     IF got.worker IS NULL THEN
-        RAISE 'No worker from % to % is free', lowest, highest USING ERRCODE = 'object_in_use', HINT = 'Name another range, or stop a process.';
+        RAISE 'No worker from % to % is free', lower(wanted), upper(wanted) - 1
+            USING ERRCODE = 'object_in_use', HINT = 'Name another range, or stop a process.';
     END IF;
     PERFORM firn_ids._mint_as((firn_ids.constants()).holder, plan, got.worker, got.mark_ms, firn_ids.constants());
     RETURN got.worker;

@@ -162,7 +162,8 @@ class AdministrationTest {
             database.execute("ALTER SEQUENCE firn_ids.mint_counter RESTART");
 
             long next = database.number("SELECT firn_ids.next_id()");
-            assertThat(ids.layout().decode(next).timestamp()).isBefore(Instant.now().plusSeconds(2));
+            assertThat(ids.layout().decode(next).timestamp())
+                    .isBefore(Instant.now().plusSeconds(2));
         }
     }
 

@@ -103,6 +103,7 @@ class SchemaTest {
                         "id_time",
                         "id_worker",
                         "import_id",
+                        "limit_workers",
                         "min_id_at",
                         "minted_by",
                         "next_id",
@@ -135,7 +136,7 @@ class SchemaTest {
         assertThatThrownBy(
                         () -> Firn.builder(database.dataSource()).migrate(false).start())
                 .isInstanceOf(LeaseDatabaseException.class)
-                .hasMessageContainingAll("firn.migrate is false", "V9_01__storage.sql to V9_13__clean_up.sql");
+                .hasMessageContainingAll("firn.migrate is false", "V9_01__storage.sql to V9_16__clean_up.sql");
         long id = mintOnce(Firn.builder(database.dataSource()));
         assertThat(database.number("SELECT firn_ids.id_worker(" + id + ")"))
                 .isEqualTo(IdLayout.DEFAULT.decode(id).workerId());
@@ -202,7 +203,7 @@ class SchemaTest {
 
         assertThatThrownBy(() -> Firn.builder(role.dataSource()).start())
                 .isInstanceOf(LeaseDatabaseException.class)
-                .hasMessageContainingAll("does not own it", "V9_01__storage.sql to V9_13__clean_up.sql");
+                .hasMessageContainingAll("does not own it", "V9_01__storage.sql to V9_16__clean_up.sql");
     }
 
     @Test

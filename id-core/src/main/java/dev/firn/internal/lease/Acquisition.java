@@ -1,5 +1,6 @@
 package dev.firn.internal.lease;
 
+import dev.firn.internal.store.WorkerLimit;
 import java.util.List;
 import java.util.OptionalLong;
 
@@ -28,6 +29,7 @@ public sealed interface Acquisition {
             int markedAhead,
             int free,
             OptionalLong nextFreeInMillis,
-            List<String> reservedFor)
+            List<String> reservedFor,
+            WorkerLimit limit)
             implements Acquisition {}
 }

@@ -8,6 +8,7 @@ import dev.firn.internal.store.Snapshot;
 import dev.firn.internal.store.StoreException;
 import dev.firn.internal.store.StoredLayout;
 import dev.firn.internal.store.Tables;
+import dev.firn.internal.store.WorkerLimit;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.function.LongPredicate;
@@ -22,6 +23,8 @@ final class GuardKeeper {
     private final LeaseSettings settings;
     private final Member member;
     private final LossRules rules;
+    /** The last limit that was seen. A limit is never removed, so a database that shows none has forgotten it. */
+    private WorkerLimit limit = WorkerLimit.NONE;
 
     GuardKeeper(LeaseSettings settings, LossRules rules) {
         this.settings = settings;
@@ -32,6 +35,11 @@ final class GuardKeeper {
                 settings.leaseMillis(),
                 settings.quarantineMillis());
         this.rules = rules;
+    }
+
+    /** Returns the limit on workers, which is read with the guard. */
+    WorkerLimit limit() {
+        return limit;
     }
 
     Current refresh(Tables tables, LeaseRequest request) throws StoreException {
@@ -104,6 +112,9 @@ final class GuardKeeper {
     }
 
     private Current current(Guard guard, Snapshot seen, LeaseRequest request) {
+        if (!seen.limit().equals(WorkerLimit.NONE)) {
+            limit = seen.limit();
+        }
         return new Current(guard, seen.clock(), rules.now(request, seen.clock()));
     }
 

@@ -270,6 +270,13 @@ public final class Lease implements LeaseSignal {
             log.lost(claim.workerIds(settings.mint()));
             trouble = null;
             pace.nextAtOnce();
+        } else if (outcome instanceof Renewal.OutsideLimit outside) {
+            // Another database may lease these workers from now on, so their confirmed time is not used up.
+            grantGrace(0);
+            giveUp(claim, false);
+            log.outsideLimit(claim.workerIds(settings.mint()), outside.limit());
+            trouble = null;
+            pace.nextAtOnce();
         }
     }
 

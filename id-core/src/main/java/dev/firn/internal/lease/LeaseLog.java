@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.firn.internal.mint.Refusal;
 import dev.firn.internal.store.StoreException;
+import dev.firn.internal.store.WorkerLimit;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
@@ -53,6 +54,14 @@ final class LeaseLog {
                 Level.WARNING,
                 () -> "Lost the lease on worker " + list(workers)
                         + ": it expired, or its row was taken or removed. Taking a new one.");
+    }
+
+    void outsideLimit(List<Integer> workers, WorkerLimit limit) {
+        failing = null;
+        log.log(
+                Level.INFO,
+                () -> "Leaving worker " + list(workers) + ", because the lease database is now limited to " + limit
+                        + ".");
     }
 
     void survived() {

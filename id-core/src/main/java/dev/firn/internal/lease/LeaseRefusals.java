@@ -7,6 +7,7 @@ import dev.firn.internal.settings.Checks;
 import dev.firn.internal.settings.LeaseSettings;
 import dev.firn.internal.store.SqlWorkers;
 import dev.firn.internal.store.StoreException;
+import dev.firn.internal.store.WorkerLimit;
 import java.time.Duration;
 
 /** The wording of the refusals that come from the lease. */
@@ -42,7 +43,21 @@ public final class LeaseRefusals {
                 "Point firn.datasource.url at one PostgreSQL primary, and keep scripts away from firn.schema.");
     }
 
-    static Refusal noFreeWorker(LeaseSettings settings, Acquisition.Shortage shortage) {
+    static StoreException outsideLimit(LeaseSettings settings, WorkerLimit limit) {
+        return new StoreException(
+                StoreException.Kind.MISCONFIGURED,
+                "The lease database is limited to the workers " + limit + ", and this process needs "
+                        + settings.workers()
+                        + " from " + settings.firstRowKey() + "-" + settings.lastRowKey()
+                        + ", counting datacenter and worker together.",
+                "Correct firn.worker-range or firn.datacenter, or check that this is the right database. Change the limit with"
+                        + " limit_workers only if no other database uses those workers.",
+                null);
+    }
+
+    static Refusal noFreeWorker(LeaseSettings configured, Acquisition.Shortage shortage) {
+        LeaseSettings settings = configured.within(
+                shortage.limit().firstRowKey(), shortage.limit().lastRowKey());
         int visible = shortage.held() + shortage.quarantined() + shortage.free();
         if (visible < settings.range().size()) {
             return new Refusal(
@@ -77,7 +92,10 @@ public final class LeaseRefusals {
                         + " in quarantine" + ahead + next + "."
                         + (reserved ? " " + SqlWorkers.describe(shortage.reservedFor()) : ""),
                 (reserved ? SqlWorkers.HOW_TO_RELEASE + " " : "")
-                        + "Widen firn.worker-range, stop generators that are not needed, or raise firn.start-timeout.");
+                        + (settings.range().equals(configured.range())
+                                ? "Widen firn.worker-range"
+                                : "Give this database more workers with limit_workers")
+                        + ", stop generators that are not needed, or raise firn.start-timeout.");
     }
 
     public static Refusal of(StoreException e) {

@@ -10,6 +10,7 @@ import dev.firn.internal.store.LeaseStore;
 import dev.firn.internal.store.SqlWorkers;
 import dev.firn.internal.store.StoreException;
 import dev.firn.internal.store.Tables;
+import dev.firn.internal.store.WorkerLimit;
 import dev.firn.internal.store.WorkerRow;
 import java.util.List;
 import java.util.Random;
@@ -31,11 +32,10 @@ public final class StoreRegistrar implements Registrar {
 
     private final LeaseStore store;
     private final LeaseSettings settings;
-    private final WorkerSearch search;
+    private final Random random;
     private final GuardKeeper keeper;
     private final WorkerRules workers;
     private final LossRules losses;
-    private final SqlWorkers sqlWorkers;
     /** The guard's bound when the workers for SQL were last found reserved. A later loss may have taken them. */
     private long sqlWorkersKeptAtMillis = -1;
     /** Whether the schema has been migrated since then, as at a start or after it was dropped. */
@@ -51,17 +51,10 @@ public final class StoreRegistrar implements Registrar {
             LeaseStore store, LeaseSettings settings, Random random, WorkerRules workers, LossRules losses) {
         this.store = store;
         this.settings = settings;
-        this.search = new WorkerSearch(settings, random);
+        this.random = random;
         this.keeper = new GuardKeeper(settings, losses);
         this.workers = workers;
         this.losses = losses;
-        MintSettings mint = settings.mint();
-        this.sqlWorkers = new SqlWorkers(
-                settings.sqlMinting(),
-                settings.firstRowKey(),
-                settings.lastRowKey(),
-                settings.workers(),
-                mint.highestExistingId() == 0 ? 0 : new Ticks(mint.layout()).startMillis(mint.lowestFloorTick() - 1));
     }
 
     @Override
@@ -81,11 +74,31 @@ public final class StoreRegistrar implements Registrar {
         keepSqlWorkers(current.guard().notBeforeMillis());
     }
 
+    /** Returns the settings with only those workers that the database admits. */
+    private LeaseSettings usable() throws StoreException {
+        WorkerLimit limit = keeper.limit();
+        LeaseSettings usable = settings.within(limit.firstRowKey(), limit.lastRowKey());
+        if (usable.range().size() < settings.workers()) {
+            throw LeaseRefusals.outsideLimit(settings, limit);
+        }
+        return usable;
+    }
+
     private void keepSqlWorkers(long notBeforeMillis) throws StoreException {
-        if ((migrated || notBeforeMillis != sqlWorkersKeptAtMillis) && store.keep(sqlWorkers, migrated)) {
+        if ((migrated || notBeforeMillis != sqlWorkersKeptAtMillis) && store.keep(sqlWorkers(usable()), migrated)) {
             sqlWorkersKeptAtMillis = notBeforeMillis;
             migrated = false;
         }
+    }
+
+    private static SqlWorkers sqlWorkers(LeaseSettings usable) {
+        MintSettings mint = usable.mint();
+        return new SqlWorkers(
+                usable.sqlMinting(),
+                usable.firstRowKey(),
+                usable.lastRowKey(),
+                usable.workers(),
+                mint.highestExistingId() == 0 ? 0 : new Ticks(mint.layout()).startMillis(mint.lowestFloorTick() - 1));
     }
 
     @Override
@@ -93,6 +106,7 @@ public final class StoreRegistrar implements Registrar {
             throws StoreException {
         return store.transact(tables -> {
             Current before = keeper.refresh(tables, request);
+            LeaseSettings usable = usable();
             Admission admission = admission(before, request);
             if (workers.mustWait(admission)) {
                 return new Acquisition.Guarded(admission);
@@ -101,10 +115,11 @@ public final class StoreRegistrar implements Registrar {
             WorkerRules.Outlook outlook = workers.outlook(
                     request, admission, before.guard(), before.now().millis(), baseMillis);
             long readyMillis = Math.max(request.localMillis(), admission.notBeforeMillis() + 1);
-            List<WorkerRow> rows =
-                    search.lock(tables, row -> workers.mayTake(row, outlook), row -> row.markMillis() < readyMillis);
+            List<WorkerRow> rows = new WorkerSearch(usable, random)
+                    .lock(tables, row -> workers.mayTake(row, outlook), row -> row.markMillis() < readyMillis);
             if (rows.size() < settings.workers()) {
-                return workers.shortage(tables.scan(settings.firstRowKey(), settings.lastRowKey()), outlook);
+                return workers.shortage(
+                        tables.scan(usable.firstRowKey(), usable.lastRowKey()), outlook, keeper.limit());
             }
             Current current = keeper.refresh(tables, request);
             if (workers.mustWait(admission(current, request))) {
@@ -137,6 +152,9 @@ public final class StoreRegistrar implements Registrar {
                 List<WorkerRow> rows = tables.lock(claim.rowKeys());
                 Current current =
                         keeper.refresh(tables, request, nowMillis -> losses.witnesses(claim, rows, request, nowMillis));
+                if (!claim.rowKeys().stream().allMatch(keeper.limit()::admits)) {
+                    return new Renewal.OutsideLimit(keeper.limit());
+                }
                 boolean kept = rows.size() == claim.found().size()
                         && rows.stream()
                                 .allMatch(row -> workers.mayRenew(
@@ -200,7 +218,8 @@ public final class StoreRegistrar implements Registrar {
         }
         // Set first, so that a census which times out does not fail the next renewal too.
         renewalsUntilCensus = RENEWALS_FOR_EACH_CENSUS;
-        Census census = tables.census(settings.firstRowKey(), settings.lastRowKey(), nowMillis);
+        LeaseSettings usable = usable();
+        Census census = tables.census(usable.firstRowKey(), usable.lastRowKey(), nowMillis);
         renewalsUntilCensus = Math.max(renewalsUntilCensus, RENEWALS_FOR_EACH_CENSUS_MILLI * census.tookMillis());
         return census;
     }

@@ -4,6 +4,7 @@ import dev.firn.internal.clock.Ticks;
 import dev.firn.internal.settings.LeaseSettings;
 import dev.firn.internal.settings.MintSettings;
 import dev.firn.internal.store.Guard;
+import dev.firn.internal.store.WorkerLimit;
 import dev.firn.internal.store.WorkerRow;
 import java.util.List;
 import java.util.OptionalLong;
@@ -81,7 +82,7 @@ public class WorkerRules {
     }
 
     /** Explains why too few of these rows can be taken. */
-    Acquisition.Shortage shortage(List<WorkerRow> rows, Outlook outlook) {
+    Acquisition.Shortage shortage(List<WorkerRow> rows, Outlook outlook, WorkerLimit limit) {
         long nowMillis = outlook.nowMillis();
         List<WorkerRow> barred =
                 rows.stream().filter(row -> !mayTake(row, outlook)).toList();
@@ -104,6 +105,7 @@ public class WorkerRules {
                 leased.stream()
                         .filter(WorkerRow::isReserved)
                         .map(row -> String.valueOf(row.holder()))
-                        .toList());
+                        .toList(),
+                limit);
     }
 }

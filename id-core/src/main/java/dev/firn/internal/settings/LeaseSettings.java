@@ -69,6 +69,22 @@ public record LeaseSettings(
         return range;
     }
 
+    /** Returns these settings with the part of the range that lies between two row keys. Its size may be 0 or less. */
+    public LeaseSettings within(int firstRowKey, int lastRowKey) {
+        int base = mint.rowKey(0);
+        return new LeaseSettings(
+                mint,
+                new WorkerRange(Math.max(range.first(), firstRowKey - base), Math.min(range.last(), lastRowKey - base)),
+                workers,
+                leaseMillis,
+                renewalPeriod,
+                quarantineMillis,
+                startTimeout,
+                failoverGuard,
+                sqlMinting,
+                timestampBitsChosen);
+    }
+
     public int firstRowKey() {
         return mint.rowKey(range.first());
     }

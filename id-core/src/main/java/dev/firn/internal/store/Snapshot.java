@@ -17,4 +17,5 @@ public record Snapshot(
         Guard guard,
         boolean lost,
         OptionalLong highestCeilingMillis,
+        WorkerLimit limit,
         ClockReading clock) {}

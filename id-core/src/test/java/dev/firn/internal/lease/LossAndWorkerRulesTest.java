@@ -7,6 +7,7 @@ import dev.firn.internal.settings.TestSettings;
 import dev.firn.internal.store.ClockReading;
 import dev.firn.internal.store.Guard;
 import dev.firn.internal.store.Snapshot;
+import dev.firn.internal.store.WorkerLimit;
 import dev.firn.internal.store.WorkerRow;
 import java.util.List;
 import java.util.OptionalLong;
@@ -24,7 +25,8 @@ class LossAndWorkerRulesTest {
     private final WorkerRules workers = new WorkerRules(settings);
 
     private static Snapshot seen(Guard guard, boolean lost, OptionalLong highestCeiling) {
-        return new Snapshot(null, 30_000, guard, lost, highestCeiling, new ClockReading(NOW, NOW, NOW, 0));
+        return new Snapshot(
+                null, 30_000, guard, lost, highestCeiling, WorkerLimit.NONE, new ClockReading(NOW, NOW, NOW, 0));
     }
 
     private static LeaseRequest confirmedUntil(long millis) {
@@ -134,8 +136,8 @@ class LossAndWorkerRulesTest {
                 new WorkerRow(3, null, 0, 0, 0),
                 new WorkerRow(4, "by hand", NOW + 86_400_000, 0, 0));
 
-        Acquisition.Shortage shortage =
-                workers.shortage(rows, workers.outlook(confirmedUntil(0), Admission.OPEN, GUARD, NOW, NOW));
+        Acquisition.Shortage shortage = workers.shortage(
+                rows, workers.outlook(confirmedUntil(0), Admission.OPEN, GUARD, NOW, NOW), WorkerLimit.NONE);
 
         assertThat(LeaseRefusals.noFreeWorker(TestSettings.lease("worker-range=0-4"), shortage)
                         .problem())

@@ -16,6 +16,7 @@ import dev.firn.internal.store.LeaseStore;
 import dev.firn.internal.store.Snapshot;
 import dev.firn.internal.store.StoreException;
 import dev.firn.internal.store.Tables;
+import dev.firn.internal.store.WorkerLimit;
 import dev.firn.internal.store.WorkerRow;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -182,7 +183,8 @@ public abstract class RegistrarContract {
                         .mapToObj(key -> new HighWaterMark(key, local + (key == 0 ? 2000 : key == 4 ? -1 : 1999)))
                         .toList()));
 
-        assertThat(acquire(oneWorker(), "b", local)).isEqualTo(new Shortage(0, 0, 1, 1, OptionalLong.of(0), List.of()));
+        assertThat(acquire(oneWorker(), "b", local))
+                .isEqualTo(new Shortage(0, 0, 1, 1, OptionalLong.of(0), List.of(), WorkerLimit.NONE));
         Registrar any = registered(settings(0, 9, 1));
         assertThat(((Granted) acquire(any, "b", local)).claim().found())
                 .containsExactly(new HighWaterMark(4, local - 1));

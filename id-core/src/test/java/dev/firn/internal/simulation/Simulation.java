@@ -9,9 +9,11 @@ import dev.firn.internal.settings.LeaseSettings;
 import dev.firn.internal.settings.MintSettings;
 import dev.firn.internal.settings.WorkerRange;
 import dev.firn.internal.store.MemoryTable;
+import dev.firn.internal.store.WorkerLimit;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 
 /**
  * One seed: a small fleet on the production protocol, a storm of faults, a calm in which it must recover, and last a
@@ -49,11 +51,13 @@ final class Simulation {
     private final long quarantineMillis;
     private final int workers;
     private final List<SimProcess> fleet = new ArrayList<>();
+    private final Random limits;
     private int restarts;
 
     Simulation(long seed, Defect defect) {
         this.world = new SimWorld(seed);
         this.defect = defect;
+        limits = new Random(~seed);
         // A defect counts as caught only by a duplicate that was really minted.
         ledger = new Ledger(defect == Defect.NONE);
         int datacenterBits = world.random.nextInt(2);
@@ -117,7 +121,15 @@ final class Simulation {
             world.later(world.random.nextLong(stormNanos()), this::strike);
         }
         // The calm is an event too, so that it also begins under a thread that is still paused.
-        world.later(stormNanos(), () -> world.stormy = false);
+        world.later(stormNanos(), () -> {
+            world.stormy = false;
+            limitWorkers(0, workers - 1);
+        });
+        while (defect == Defect.NONE && limits.nextInt(3) == 0) {
+            int first = limits.nextInt(workers);
+            int last = limits.nextInt(first, workers);
+            world.later(limits.nextLong(stormNanos()), () -> limitWorkers(first, last));
+        }
         world.pass(stormNanos());
         if (defect == Defect.NONE) {
             checkRecovery();
@@ -145,6 +157,12 @@ final class Simulation {
             case 10, 11 -> losses.backUp();
             default -> losses.strike();
         }
+    }
+
+    /** There is no other lease database, so the loss that SQL declares when a limit widens is left out. */
+    private void limitWorkers(int first, int last) {
+        MintSettings mint = fleet.get(0).settings.mint();
+        table.limit = new WorkerLimit(mint.rowKey(first), mint.rowKey(last));
     }
 
     boolean guardKnowsTheFleet() {

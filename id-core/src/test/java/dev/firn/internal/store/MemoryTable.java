@@ -30,6 +30,9 @@ public final class MemoryTable {
     /** How often a generator has issued DDL. */
     public int registrations;
 
+    /** No backup has it, since a limit that is forgotten is not covered. */
+    public WorkerLimit limit = WorkerLimit.NONE;
+
     public long censusMillis;
     public int censuses;
 
@@ -69,6 +72,7 @@ public final class MemoryTable {
                 new Guard(longestLeaseMillis(), guard == null ? 0 : guard.notBeforeMillis()),
                 lost,
                 lost && knowsCeiling ? OptionalLong.of(ceilingMillis) : OptionalLong.empty(),
+                limit,
                 clock);
     }
 

@@ -36,9 +36,10 @@ public final class MigrationFiles {
             "V9_09__next_id.sql",
             "V9_10__minting_switch.sql",
             "V9_11__lease_history.sql",
-            "V9_12__version.sql");
+            "V9_12__worker_limit.sql",
+            "V9_15__version.sql");
 
-    static final String CLEAN_UP = "V9_13__clean_up.sql";
+    static final String CLEAN_UP = "V9_16__clean_up.sql";
 
     /** Names the files in a message. */
     static final String WHERE =

@@ -9,6 +9,7 @@ import dev.firn.internal.store.Snapshot;
 import dev.firn.internal.store.StoreException;
 import dev.firn.internal.store.StoredLayout;
 import dev.firn.internal.store.Tables;
+import dev.firn.internal.store.WorkerLimit;
 import dev.firn.internal.store.WorkerRow;
 import java.sql.Array;
 import java.sql.ResultSet;
@@ -44,12 +45,14 @@ final class PostgresTables implements Tables {
         return transaction.queryOne(withTables(sql.read()), row -> {
             restores.sawTablesIn(row.getString("database"));
             Long ceiling = row.getObject("ceiling_ms", Long.class);
+            Integer first = row.getObject("first_worker_id", Integer.class);
             return new Snapshot(
                     layout(row.getArray("layout")),
                     row.getLong("registered_lease_ms"),
                     new Guard(row.getLong("longest_lease_ms"), row.getLong("not_before_ms")),
                     row.getBoolean("lost"),
                     ceiling == null ? OptionalLong.empty() : OptionalLong.of(ceiling),
+                    first == null ? WorkerLimit.NONE : new WorkerLimit(first, row.getInt("last_worker_id")),
                     new ClockReading(sentMillis, row.getLong("now_ms"), time.wallMillis(), time.monotonicNanos()));
         });
     }
