@@ -1,6 +1,6 @@
 -- All that Firn stores: three tables, seven sequences, and one function that holds constants.
 --
--- The files V9_01 to V9_16 are the whole of today's schema. Run them in order, each in a transaction. They fill an empty
+-- The files V9_01 to V9_17 are the whole of today's schema. Run them in order, each in a transaction. They fill an empty
 -- database, upgrade an older schema, and are safe to run again. For another firn.schema, replace the schema name throughout.
 -- A function whose name begins with an underscore is internal, and may change in any release. Those in PL/pgSQL fix their
 -- search path even if they run with the caller's rights, because a session resolves their types once, for its first caller.

@@ -108,6 +108,9 @@ DECLARE
     sealed bigint;
     stored bigint;
 BEGIN
+    -- The limit is read first, so that a wider one is never seen without the loss that comes with it.
+    first_worker_id := lower((firn_ids.constants()).worker_limit);
+    last_worker_id := upper((firn_ids.constants()).worker_limit) - 1;
     SELECT * INTO l FROM firn_ids.layout;
     SELECT last_value INTO sealed FROM firn_ids.guard_seal WHERE log_cnt > 0;
     layout := CASE WHEN (firn_ids.constants()).tick_ms IS NOT NULL THEN ARRAY[
@@ -120,8 +123,6 @@ BEGIN
     registered_lease_ms := (firn_ids.constants()).longest_lease_ms;
     longest_lease_ms := greatest(registered_lease_ms, l.longest_lease_ms);
     not_before_ms := l.not_before_ms;
-    first_worker_id := lower((firn_ids.constants()).worker_limit);
-    last_worker_id := upper((firn_ids.constants()).worker_limit) - 1;
     database := concat(split_part(here.home, '/', 1), '/', date_part('epoch', pg_postmaster_start_time()));
     lost := l.timeline IS DISTINCT FROM here.timeline
         OR NOT firn_ids._continues((firn_ids._seal(here.token, l.restamped_us)).seal, sealed);

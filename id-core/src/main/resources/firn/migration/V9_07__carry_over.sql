@@ -35,7 +35,7 @@ BEGIN
         c.marked_at_ms := firn_ids._marked_at(c.mark_ms, (SELECT longest_lease_ms FROM firn_ids.layout));
     END IF;
     PERFORM firn_ids._set_constants(c);
-    -- Calls that are waiting for the lock go on in the old next_id(). These make it take its ID from a window. V9_16 drops them.
+    -- Calls that are waiting for the lock go on in the old next_id(). These make it take its ID from a window. V9_17 drops them.
     DROP FUNCTION firn_ids.guard_history;
     CREATE OR REPLACE FUNCTION firn_ids.pass_name(c firn_ids.constant_values, counter regclass) RETURNS text
     LANGUAGE sql IMMUTABLE AS 'SELECT NULL::text';

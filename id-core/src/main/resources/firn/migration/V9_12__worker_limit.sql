@@ -12,6 +12,7 @@ DECLARE
     c       firn_ids.constant_values := old;
     most    integer := (1 << (c.datacenter_bits + c.worker_bits)) - 1;
     for_sql int4range;
+    outside text;
 BEGIN
     IF (first BETWEEN 0 AND last AND last <= most) IS NOT TRUE THEN
         RAISE 'The workers % to % are no range within 0 to %', first, last, most USING ERRCODE = 'invalid_parameter_value',
@@ -22,14 +23,29 @@ BEGIN
     END IF;
     c.worker_limit := int4range(first, last, '[]');
     PERFORM firn_ids._set_constants(c);
-    -- Workers that were outside the limit may have been leased elsewhere, and the marks here do not show it. That is a loss.
-    IF NOT c.worker_limit <@ old.worker_limit THEN
+    -- Workers that are new to this database may have been leased elsewhere, and the marks here do not show it. That is a loss.
+    -- The row makes generators wait for this commit before they record it. The seal shows it to older snapshots too.
+    IF NOT c.worker_limit <@ old.worker_limit OR firn_ids._never_leased() THEN
         UPDATE firn_ids.layout SET timeline = 'lost', server_started = 'epoch';
-        PERFORM setval('firn_ids.guard_ceiling', 0);
+        PERFORM setval('firn_ids.guard_seal', 0);
     END IF;
     IF NOT c.worker <@ c.worker_limit THEN
         for_sql := CASE WHEN c.chosen_from && c.worker_limit THEN c.chosen_from * c.worker_limit ELSE c.worker_limit END;
         PERFORM firn_ids.start_minting(lower(for_sql), upper(for_sql) - 1);
+    END IF;
+    IF (SELECT count(holder) FROM firn_ids.reserved_workers WHERE worker_id <@ c.worker_limit) > last - first THEN
+        RAISE 'The workers % to % are all needed for SQL, which leaves none for a process', first, last
+            USING ERRCODE = 'invalid_parameter_value', HINT = 'Name a wider range.';
+    END IF;
+    SELECT string_agg(format('%s for %L', worker_id, holder), ', ' ORDER BY worker_id) INTO outside FROM firn_ids.reserved_workers
+    WHERE holder IS NOT NULL AND holder IS DISTINCT FROM old.holder AND NOT worker_id <@ c.worker_limit
+      AND worker_id <@ coalesce(old.worker_limit, '(,)');
+    IF outside IS NOT NULL THEN
+        RAISE WARNING 'Workers outside the limit are reserved: %', outside USING HINT =
+            'If another database still mints with one, start a process on it before any other lease database gets that worker.';
+    END IF;
+    IF current_setting('synchronous_commit') = 'off' THEN
+        SET LOCAL synchronous_commit = on;
     END IF;
 END
 $$;

@@ -108,6 +108,7 @@ class SchemaTest {
                         "minted_by",
                         "next_id",
                         "next_ids",
+                        "readiness",
                         "record_first_lease",
                         "record_layout",
                         "release_worker",
@@ -136,7 +137,7 @@ class SchemaTest {
         assertThatThrownBy(
                         () -> Firn.builder(database.dataSource()).migrate(false).start())
                 .isInstanceOf(LeaseDatabaseException.class)
-                .hasMessageContainingAll("firn.migrate is false", "V9_01__storage.sql to V9_16__clean_up.sql");
+                .hasMessageContainingAll("firn.migrate is false", "V9_01__storage.sql to V9_17__clean_up.sql");
         long id = mintOnce(Firn.builder(database.dataSource()));
         assertThat(database.number("SELECT firn_ids.id_worker(" + id + ")"))
                 .isEqualTo(IdLayout.DEFAULT.decode(id).workerId());
@@ -203,7 +204,7 @@ class SchemaTest {
 
         assertThatThrownBy(() -> Firn.builder(role.dataSource()).start())
                 .isInstanceOf(LeaseDatabaseException.class)
-                .hasMessageContainingAll("does not own it", "V9_01__storage.sql to V9_16__clean_up.sql");
+                .hasMessageContainingAll("does not own it", "V9_01__storage.sql to V9_17__clean_up.sql");
     }
 
     @Test

@@ -7,6 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.firn.testdb.TestDatabase;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -132,6 +135,44 @@ class WorkerLimitTest {
     }
 
     @Test
+    @Tag("long")
+    void aNewSchemaSkipsWhatOthersMayHaveLeased() {
+        SchemaFiles.runCurrent(database);
+        database.execute("SELECT firn_ids.record_layout()");
+        Instant limited = Instant.now();
+        limit(512, 1023);
+
+        try (LeasedIdGenerator ids = builder().start()) {
+            assertThat(ids.next()).isGreaterThan(ids.layout().maxIdAt(limited.plusSeconds(30)));
+        }
+    }
+
+    @Test
+    void aSnapshotFromBeforeTheLimitWidenedSkipsToo() throws SQLException {
+        builder().workerRange(600, 601).start().close();
+        limit(0, 511);
+        Instant widened = Instant.now();
+        try (Connection early = database.dataSource().getConnection();
+                Statement statement = early.createStatement()) {
+            statement.execute("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1");
+            limit(0, 1023);
+
+            statement.execute("SELECT firn_ids.start_minting(600, 601); COMMIT");
+        }
+
+        assertThat(database.number("SELECT firn_ids.next_id()"))
+                .isGreaterThan(IdLayout.DEFAULT.maxIdAt(widened.plusSeconds(30)));
+    }
+
+    @Test
+    void aLimitThatLeavesNoWorkerForAProcessIsRefused() {
+        builder().sqlMinting(true).workerRange(0, 9).start().close();
+
+        assertThatThrownBy(() -> limit(700, 700)).hasMessageContaining("none for a process");
+        assertThat(workerInSql(database)).isBetween(0, 9);
+    }
+
+    @Test
     void theLimitCountsDatacenterAndWorkerTogether() {
         IdLayout layout = IdLayout.DEFAULT.withBits(41, 3, 7, 12);
         builder().layout(layout).datacenter(2).sqlMinting(true).start().close();
@@ -144,12 +185,16 @@ class WorkerLimitTest {
     }
 
     @Test
-    void aDatabaseWhoseLeasesAreElsewhereFollowsTheirLimitAtTheNextStart() {
+    void aDatabaseWhoseLeasesAreElsewhereIsNamedAndFollowsAtTheNextStart() throws SQLException {
         try (TestDatabase shard = TestDatabase.create()) {
             builder().sqlMintingIn(shard.dataSource()).workerRange(0, 9).start().close();
             assertThatThrownBy(() -> shard.execute("SELECT firn_ids.limit_workers(512, 1023)"))
                     .hasMessageContaining("leases are in another");
-            limit(512, 1023);
+            try (Connection connection = database.dataSource().getConnection();
+                    Statement statement = connection.createStatement()) {
+                statement.execute("SELECT firn_ids.limit_workers(512, 1023)");
+                assertThat((Throwable) statement.getWarnings()).hasMessageContaining("SQL in " + shard.name());
+            }
 
             builder().sqlMintingIn(shard.dataSource()).start().close();
 

@@ -46,9 +46,9 @@ class SchemaUpgradeTest {
         serve(RELEASED, entry, database);
         TestDatabase role = Schemas.withLeastRights(database);
 
-        assertThatThrownBy(() -> serve(TODAY, entry, role)).hasStackTraceContaining("V9_01__storage.sql to V9_16");
+        assertThatThrownBy(() -> serve(TODAY, entry, role)).hasStackTraceContaining("V9_01__storage.sql to V9_17");
         assertThatThrownBy(() -> serve(TODAY, entry, database, "firn.migrate=false"))
-                .hasStackTraceContaining("V9_01__storage.sql to V9_16");
+                .hasStackTraceContaining("V9_01__storage.sql to V9_17");
 
         assertThat(Schemas.definition(database)).isEqualTo(OLD_SCHEMA);
     }

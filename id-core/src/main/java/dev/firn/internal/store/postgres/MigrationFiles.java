@@ -37,9 +37,12 @@ public final class MigrationFiles {
             "V9_10__minting_switch.sql",
             "V9_11__lease_history.sql",
             "V9_12__worker_limit.sql",
-            "V9_15__version.sql");
+            "V9_13__key_columns.sql",
+            "V9_14__dependents.sql",
+            "V9_15__readiness.sql",
+            "V9_16__version.sql");
 
-    static final String CLEAN_UP = "V9_16__clean_up.sql";
+    static final String CLEAN_UP = "V9_17__clean_up.sql";
 
     /** Names the files in a message. */
     static final String WHERE =
