@@ -8,6 +8,9 @@ module dev.firn {
     exports dev.firn.internal to
             dev.firn.hibernate,
             dev.firn.spring;
+    exports dev.firn.internal.columns to
+            dev.firn.hibernate,
+            dev.firn.spring;
     exports dev.firn.internal.connect to
             dev.firn.hibernate,
             dev.firn.spring,

@@ -79,6 +79,7 @@ class ArchitectureTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
         clock          |
+        columns        |
         crypto         |
         store          |
         settings       | clock

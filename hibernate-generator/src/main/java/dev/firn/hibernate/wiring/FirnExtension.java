@@ -9,6 +9,8 @@ import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.PersistenceException;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.hibernate.cfg.SchemaToolingSettings;
 import org.hibernate.SessionFactory;
 import org.hibernate.SessionFactoryObserver;
 import org.hibernate.boot.Metadata;
@@ -124,6 +126,10 @@ public final class FirnExtension
         if (factory.getSessionFactoryOptions().getCustomHqlTranslator() instanceof HqlInsertCheck check) {
             check.attach(factory, generators);
         }
+        Runnable columnCheck = () -> StartCheck.run(source, generators, metadata, factory);
+        // Hibernate's own validation would stop at the first narrow column. Any other action of the tool may yet widen them.
+        boolean validates = Stream.of(SchemaToolingSettings.HBM2DDL_AUTO, SchemaToolingSettings.JAKARTA_HBM2DDL_DATABASE_ACTION)
+                .anyMatch(name -> String.valueOf(factory.getProperties().get(name)).strip().equalsIgnoreCase("validate"));
         // Hibernate tells this observer after its schema tool has run, and closes a factory that fails to start.
         factory.addObserver(new SessionFactoryObserver() {
             private boolean opened = source.precedesSchemaTool(!generators.isEmpty()) && source.open();
@@ -132,6 +138,9 @@ public final class FirnExtension
             public void sessionFactoryCreated(SessionFactory created) {
                 generators.forEach(SnowflakeGenerator::checkAdopted);
                 opened = opened || (!generators.isEmpty() && source.open());
+                if (!validates) {
+                    columnCheck.run();
+                }
             }
 
             @Override
@@ -142,6 +151,9 @@ public final class FirnExtension
                 }
             }
         });
+        if (validates) {
+            columnCheck.run();
+        }
     }
 
     @Override

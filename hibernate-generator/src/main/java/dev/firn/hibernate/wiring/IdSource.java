@@ -3,6 +3,7 @@ package dev.firn.hibernate.wiring;
 import static java.util.Objects.requireNonNull;
 
 import dev.firn.IdGenerator;
+import dev.firn.IdLayout;
 import dev.firn.LeasedIdGenerator;
 import dev.firn.internal.Generators;
 import dev.firn.internal.connect.CloseAction;
@@ -55,6 +56,17 @@ final class IdSource implements Service {
 
     boolean madeItsOwn() {
         return generator != null && settings.supplied() == null;
+    }
+
+    IdLayout layout() {
+        IdGenerator present = generator;
+        return present == null ? settings().layout() : present.layout();
+    }
+
+    /** Tells whether the start is meant to go without the application's database. */
+    boolean startsOffline() {
+        return settings.offline()
+                || services.getService(ConnectionProvider.class) instanceof UserSuppliedConnectionProviderImpl;
     }
 
     long next() {

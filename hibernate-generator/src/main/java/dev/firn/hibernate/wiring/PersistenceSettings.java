@@ -23,6 +23,9 @@ public final class PersistenceSettings {
     /** Takes an {@link IdGenerationException}, with which the starter forbids the unit a lease of its own. */
     public static final String REFUSAL = "dev.firn.refusal";
 
+    /** If this is present, Firn opens none of the unit's connections at the start. The starter sets it for a training run. */
+    public static final String OFFLINE = "dev.firn.offline";
+
     private static final List<Setting> READ = Stream.of(Setting.values())
             .filter(setting -> !setting.needsSpring())
             .toList();
@@ -30,6 +33,7 @@ public final class PersistenceSettings {
     private Settings values = Settings.DEFAULTS;
     private final @Nullable IdGenerator supplied;
     private final @Nullable IdGenerationException refusal;
+    private final boolean offline;
 
     PersistenceSettings(Map<String, Object> settings) {
         Object generator = settings.get(ID_GENERATOR);
@@ -40,6 +44,7 @@ public final class PersistenceSettings {
         }
         supplied = (IdGenerator) generator;
         refusal = (IdGenerationException) settings.get(REFUSAL);
+        offline = settings.containsKey(OFFLINE);
         // Hibernate mixes the system properties in. They go first, so that the persistence unit's own spelling wins.
         List<String> names = settings.keySet().stream()
                 .filter(name ->
@@ -71,6 +76,10 @@ public final class PersistenceSettings {
     @Nullable
     IdGenerator supplied() {
         return supplied;
+    }
+
+    boolean offline() {
+        return offline;
     }
 
     void checkMayLease() {

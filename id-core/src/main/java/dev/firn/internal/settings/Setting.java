@@ -187,6 +187,12 @@ public enum Setting {
             null,
             none(),
             "The bearer token that the routes require. Without it they are open."),
+    JSON_LARGE_NUMBERS(
+            "json.large-numbers",
+            Type.JSON_FORM,
+            "string",
+            none(),
+            "The form, in JSON responses, of a long that JavaScript would round."),
     PUBLIC_ID_KEY(
             "public-id.key", Type.SECRET, null, none(), "The AES key of public IDs: 16, 24 or 32 bytes in Base64."),
     PUBLIC_ID_KEYS(

@@ -15,6 +15,7 @@ public enum Type {
     INSTANT(String.class),
     RANGE(String.class),
     PRESET(String.class),
+    JSON_FORM(String.class),
     TEXT(String.class),
     /** Text that no log or endpoint may show. A URL is one, as it can hold a password. */
     SECRET(String.class),
@@ -55,6 +56,7 @@ public enum Type {
                         IdLayout.COSID,
                         "javascript-safe",
                         IdLayout.JAVASCRIPT_SAFE);
+            case JSON_FORM -> Map.of("string", "string", "number", "number");
             default -> Map.of();
         };
     }
@@ -67,7 +69,7 @@ public enum Type {
             case DURATION -> text.asDuration();
             case INSTANT -> text.asInstant();
             case RANGE -> text.asRange();
-            case CLOCK_POLICY, PRESET -> text.asOneOf(choices());
+            case CLOCK_POLICY, PRESET, JSON_FORM -> text.asOneOf(choices());
             case TEXT, SECRET, SECRETS -> text.text();
         };
     }

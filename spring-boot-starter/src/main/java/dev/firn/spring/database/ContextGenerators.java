@@ -3,6 +3,7 @@ package dev.firn.spring.database;
 import dev.firn.IdGenerator;
 import dev.firn.LeaseDatabaseException;
 import dev.firn.internal.Generators;
+import dev.firn.spring.settings.TrainingRun;
 import dev.firn.internal.settings.Setting;
 import dev.firn.internal.settings.Settings;
 import dev.firn.spring.flyway.PrivateFlyway;
@@ -54,11 +55,8 @@ public final class ContextGenerators {
                 () -> Generators.leased(settings, direct, Clock.systemUTC(), migrator, minters, application),
                 settings.layout(),
                 context);
-        // Both come before any bean is stopped. Every process restored from that checkpoint would share the lease, and
-        // that exit, which builds an image, would need a database and leave the lease held.
-        if (Stream.of("spring.context.checkpoint", "spring.context.exit")
-                .map(SpringProperties::getProperty)
-                .noneMatch("onRefresh"::equalsIgnoreCase)) {
+        // A training run stops no bean. Every process restored from its checkpoint would share the lease, and its exit would leave it held.
+        if (!TrainingRun.isUnderWay()) {
             generator.start();
         }
         return generator;

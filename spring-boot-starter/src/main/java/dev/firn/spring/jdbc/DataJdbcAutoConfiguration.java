@@ -1,6 +1,17 @@
 package dev.firn.spring.jdbc;
 
 import dev.firn.IdGenerator;
+import dev.firn.internal.columns.ColumnCheck;
+import dev.firn.internal.columns.ColumnName;
+import dev.firn.internal.settings.Setting;
+import dev.firn.spring.settings.FirnProperties;
+import dev.firn.spring.settings.Switches;
+import dev.firn.spring.settings.TrainingRun;
+import java.util.List;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.context.annotation.Conditional;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.namedparam.NamedParameterJdbcOperations;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanPostProcessor;
@@ -42,5 +53,32 @@ final class DataJdbcAutoConfiguration {
             ObjectProvider<JdbcCustomConversions> conversions,
             ObjectProvider<IdGenerator> generator) {
         return new AggregateFiller(mappings, conversions, generator);
+    }
+
+    /** With several databases there is no check, because Spring Data does not tell which has an entity's table. */
+    @Bean
+    @Lazy(false)
+    @Conditional(Switches.FirnIsOn.class)
+    SmartInitializingSingleton firnAggregateColumnCheck(
+            ObjectProvider<JdbcMappingContext> mappings,
+            ObjectProvider<NamedParameterJdbcOperations> operations,
+            ObjectProvider<IdGenerator> generator,
+            ObjectProvider<FirnProperties> properties) {
+        return () -> {
+            List<ColumnName> columns = mappings.stream()
+                    .flatMap(mapping -> AggregateColumns.of(mapping).stream())
+                    .toList();
+            if (columns.isEmpty() || TrainingRun.isUnderWay() || operations.stream().count() != 1) {
+                return;
+            }
+            if (operations.getObject().getJdbcOperations() instanceof JdbcTemplate template
+                    && template.getDataSource() != null) {
+                ColumnCheck.run(
+                        columns,
+                        template.getDataSource(),
+                        () -> generator.getObject().layout(),
+                        properties.getObject().values().get(Setting.SCHEMA, String.class));
+            }
+        };
     }
 }

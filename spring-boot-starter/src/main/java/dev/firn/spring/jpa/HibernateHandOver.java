@@ -10,6 +10,7 @@ import dev.firn.hibernate.wiring.PersistenceSettings;
 import dev.firn.internal.settings.Setting;
 import dev.firn.internal.settings.Settings;
 import dev.firn.spring.settings.FirnProperties;
+import dev.firn.spring.settings.TrainingRun;
 import jakarta.persistence.EntityManagerFactory;
 import java.util.Collection;
 import java.util.HashMap;
@@ -168,6 +169,9 @@ public final class HibernateHandOver
             additions.put(flag.key(), Boolean.toString(values.isOn(flag)));
         }
         additions.put(Setting.SCHEMA.key(), values.get(Setting.SCHEMA, String.class));
+        if (TrainingRun.isUnderWay()) {
+            additions.put(PersistenceSettings.OFFLINE, "true");
+        }
         if (isOn() && !settings.containsKey(PersistenceSettings.ID_GENERATOR)) {
             additions.put(PersistenceSettings.ID_GENERATOR, generatorFor(dependants));
         }

@@ -4,6 +4,7 @@ import dev.firn.internal.settings.Setting;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.annotation.Condition;
 import org.springframework.context.annotation.ConditionContext;
+import org.springframework.core.env.Environment;
 import org.springframework.core.type.AnnotatedTypeMetadata;
 
 /** Conditions on Firn's switches. Boot's own would take {@code "true "}, with its trailing blank, for off. */
@@ -13,6 +14,13 @@ public final class Switches {
     private static boolean isOn(ConditionContext context, Setting setting) {
         return FirnProperties.read(Binder.get(context.getEnvironment()), setting)
                 .isOn(setting);
+    }
+
+    /** Tells whether {@code firn.json.large-numbers} is {@code string}. */
+    public static boolean quotesLargeNumbers(Environment environment) {
+        return FirnProperties.read(Binder.get(environment), Setting.JSON_LARGE_NUMBERS)
+                .get(Setting.JSON_LARGE_NUMBERS, String.class)
+                .equals("string");
     }
 
     /** Matches unless {@code firn.enabled} is false. */

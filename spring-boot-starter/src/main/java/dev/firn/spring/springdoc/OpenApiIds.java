@@ -37,13 +37,15 @@ import org.springframework.core.convert.TypeDescriptor;
 /** Makes springdoc describe as a string each ID that is sent as one. It inspects classes with Jackson 2, on Boot 4 too. */
 @SuppressWarnings("rawtypes") // Swagger's own signatures have raw schemas.
 final class OpenApiIds implements ModelConverter, ParameterCustomizer {
-    private static final String DIGITS = "^-?[0-9]+$";
+    static final String DIGITS = "^-?[0-9]+$";
     private static final String PUBLIC = "^[0-9a-z]?[0-9A-Za-z]{11}$";
 
     private final IdFormats formats;
     private final JsonRules rules;
+    private final GeneratedNumbers numbers;
 
-    OpenApiIds(IdFormats formats) {
+    OpenApiIds(IdFormats formats, GeneratedNumbers numbers) {
+        this.numbers = numbers;
         this.formats = formats;
         rules = new JsonRules(formats);
         // In a @ParameterObject, it would list id.value.
@@ -109,7 +111,9 @@ final class OpenApiIds implements ModelConverter, ParameterCustomizer {
             for (BeanPropertyDefinition property : bean.findProperties()) {
                 if (property.getPrimaryMember() != null) {
                     JsonMember member = Jackson2Module.describe(property.getPrimaryMember());
-                    describe(propertyOf(model, property, member), patternOf(member));
+                    Schema<?> schema = propertyOf(model, property, member);
+                    describe(schema, patternOf(member));
+                    numbers.describe(schema, property);
                 }
             }
         }

@@ -7,6 +7,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.context.annotation.Bean;
+import org.springframework.core.env.Environment;
 
 @AutoConfiguration(afterName = "dev.firn.spring.json.PublicIdAutoConfiguration")
 @ConditionalOnClass(ParameterCustomizer.class)
@@ -14,7 +15,7 @@ import org.springframework.context.annotation.Bean;
 final class SpringdocAutoConfiguration {
     @Bean
     @ConditionalOnMissingBean(name = "firnOpenApiIds")
-    OpenApiIds firnOpenApiIds(IdFormats formats) {
-        return new OpenApiIds(formats);
+    OpenApiIds firnOpenApiIds(IdFormats formats, Environment environment) {
+        return new OpenApiIds(formats, new GeneratedNumbers(environment));
     }
 }

@@ -60,6 +60,14 @@ class HibernateHandOverTest {
     }
 
     @Test
+    void aKeyThatIsTooNarrowStopsTheStartWithTheCure() {
+        apps.database.execute("CREATE TABLE item (id integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY)");
+
+        assertThat(Apps.analysisOf(catchThrowable(() -> apps.shop("spring.jpa.hibernate.ddl-auto=none"))))
+                .contains("item.id is integer, item.id is GENERATED ALWAYS. | ", "firn_ids.readiness");
+    }
+
+    @Test
     void theSwitchesReachAbstractPersistableAndPresetIds() {
         ApplicationContext context = apps.shop("firn.replace-auto=true", "firn.keep-preset-ids=true");
 

@@ -57,6 +57,14 @@ final class Page extends AbstractVisitor {
                 .toList();
     }
 
+    /** Returns the one block that has this label after its language. */
+    FencedCodeBlock block(String label) {
+        return blocks.stream()
+                .filter(block -> block.getInfo().endsWith(" " + label))
+                .findFirst()
+                .orElseThrow();
+    }
+
     @Override
     public void visit(FencedCodeBlock block) {
         blocks.add(block);

@@ -27,6 +27,8 @@ import org.springframework.data.jdbc.core.convert.JdbcCustomConversions;
 import org.springframework.data.jdbc.repository.config.AbstractJdbcConfiguration;
 import org.springframework.data.relational.core.mapping.Embedded;
 import org.springframework.data.relational.core.mapping.Sequence;
+import org.springframework.data.relational.core.mapping.Column;
+import org.springframework.data.jdbc.core.mapping.AggregateReference;
 
 /** Applications that configure Spring Data JDBC themselves. */
 @org.junit.jupiter.api.Tag("long")
@@ -109,6 +111,37 @@ class StartTest {
                 .run(context -> assertThat(context)
                         .getFailure()
                         .hasMessageContaining("Tag.id needs Firn, but firn.enabled is false"));
+    }
+
+    record Remark(String text) {}
+
+    record Line(List<Remark> remarks) {}
+
+    record Part(@Id Long id, Set<Line> lines) {}
+
+    record Basket(
+            @Id @SnowflakeId Long id,
+            @SnowflakeId TagId tag,
+            @Column("Former") TagId formerTag,
+            AggregateReference<Basket, Long> replaces,
+            Long size,
+            List<Line> lines,
+            Set<Part> parts) {}
+
+    @Test
+    void everyColumnThatCannotHoldItsIdsStopsTheStart() {
+        database.execute("""
+                CREATE TABLE basket (id serial PRIMARY KEY, tag integer, "Former" integer, replaces integer, size integer);
+                CREATE TABLE line (basket integer, part integer);
+                CREATE TABLE remark (basket integer);
+                CREATE TABLE part (id serial, basket bigint);
+                CREATE TABLE unmapped (basket integer REFERENCES basket);
+                """);
+
+        with(Basket.class).run(context -> assertThat(context).getFailure().hasMessageContaining("""
+                : basket."Former" is integer, basket.id is integer, basket.replaces is integer, basket.tag is integer, \
+                line.basket is integer, remark.basket is integer, unmapped.basket is integer.\
+                """));
     }
 
     static class OwnConversions extends JdbcCustomConversions {}

@@ -16,6 +16,10 @@ import com.networknt.schema.InputFormat;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import dev.firn.TypedId;
+import dev.firn.hibernate.SnowflakeId;
+import jakarta.persistence.GeneratedValue;
+import jakarta.persistence.GenerationType;
+import org.junit.jupiter.api.Test;
 import dev.firn.spring.PublicId;
 import dev.firn.testdb.ChildProcess;
 import dev.firn.testdb.Programs;
@@ -100,6 +104,24 @@ class OpenApiTest {
             Shipment shipment,
             Long cents) {}
 
+    public static class Stored {
+        @GeneratedValue(generator = "snowflake")
+        private final Long id = ID;
+
+        @GeneratedValue
+        public long auto = ID;
+
+        @SnowflakeId
+        public long old = 7;
+
+        @GeneratedValue(strategy = GenerationType.IDENTITY)
+        public long counted = 8;
+
+        public Long getId() {
+            return id;
+        }
+    }
+
     record Filter(LineId line, @PublicId("order") Long order, Long limit) {}
 
     @RestController
@@ -127,6 +149,11 @@ class OpenApiTest {
         @PostMapping("/everything")
         Everything echo(@RequestBody Everything everything) {
             return everything;
+        }
+
+        @GetMapping("/stored")
+        Stored stored() {
+            return new Stored();
         }
 
         @GetMapping("/bare")
@@ -165,11 +192,11 @@ class OpenApiTest {
     void theDocumentMatchesTheWireAndIdsSurviveJavaScript(String version) throws Exception {
         Optional<String> node = Programs.find("node");
         assumeTrue(node.isPresent(), "node is not installed");
-        try (Site site = Site.of(Routes.class, Site.KEY, "springdoc.api-docs.version=" + version)) {
+        try (Site site = Site.of(Routes.class, Site.KEY, "firn.replace-auto=true", "springdoc.api-docs.version=" + version)) {
             JsonNode document =
                     new ObjectMapper().readTree(site.get("/v3/api-docs").body());
 
-            for (String path : List.of("/everything", "/bare", "/list", "/wrapper", "/reference")) {
+            for (String path : List.of("/everything", "/stored", "/bare", "/list", "/wrapper", "/reference")) {
                 String sent = site.get(path).body();
                 String parsed = ChildProcess.run(node.get(), "-p", "JSON.stringify(JSON.parse(process.argv[1]))", sent)
                         .strip();
@@ -187,6 +214,8 @@ class OpenApiTest {
                             "/everything",
                             "{\"id\":1,\"line\":\"x\",\"shipment\":{\"orders\":[1]},\"cents\":\"5\"}"))
                     .hasSize(4);
+            assertThat(violations(document, "/stored", "{\"counted\":\"8\"}")).hasSize(1);
+            assertThat(violations(document, "/stored", "{\"id\":\"x\"}")).isNotEmpty();
             assertThat(document.at("/components/schemas/Everything/properties/id/description")
                             .asText())
                     .isEqualTo("The order");
@@ -213,6 +242,15 @@ class OpenApiTest {
                             "public",
                             "limit",
                             "integer"));
+        }
+    }
+
+    @Test
+    void aGeneratedLongIsAnIntegerWhereLargeNumbersStayNumbers() throws Exception {
+        try (Site site = Site.of(Routes.class, Site.KEY, "firn.json.large-numbers=number")) {
+            JsonNode document = new ObjectMapper().readTree(site.get("/v3/api-docs").body());
+
+            assertThat(document.at("/components/schemas/Stored/properties/id/type").asText()).isEqualTo("integer");
         }
     }
 

@@ -1,0 +1,151 @@
+package dev.firn.spring.numbers;
+
+import jakarta.servlet.ServletOutputStream;
+import jakarta.servlet.WriteListener;
+import jakarta.servlet.http.HttpServletResponse;
+import jakarta.servlet.http.HttpServletResponseWrapper;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A servlet response whose JSON passes through {@link LargeNumbers}. The headers at the first write decide. A body whose length is
+ * already known, or which is compressed or a download, is a finished document and not a mapper's output, and stays as it is.
+ */
+final class QuotingResponse extends HttpServletResponseWrapper {
+    private static final String IN_UTF_8 = "(?i)(?!.*charset=(?!\"?utf-8))";
+    private static final Pattern JSON =
+            Pattern.compile(IN_UTF_8 + "application/([^;]*\\+)?(json|x-ndjson|jsonl)\\s*(;.*)?");
+    private static final Pattern EVENTS = Pattern.compile(IN_UTF_8 + "text/event-stream.*");
+
+    private @Nullable Body body;
+
+    QuotingResponse(HttpServletResponse response) {
+        super(response);
+    }
+
+    @Override
+    public ServletOutputStream getOutputStream() throws IOException {
+        if (body == null) {
+            body = new Body(super.getOutputStream());
+        }
+        return body;
+    }
+
+    /** A length that is counted after the writing would lack the quotes. */
+    @Override
+    public void setContentLengthLong(long length) {
+        if (body == null || body.rewriter == null) {
+            super.setContentLengthLong(length);
+        }
+    }
+
+    @Override
+    public void setContentLength(int length) {
+        setContentLengthLong(length);
+    }
+
+    @Override
+    public void flushBuffer() throws IOException {
+        if (body != null) {
+            body.drain(false);
+        }
+        super.flushBuffer();
+    }
+
+    @Override
+    public void reset() {
+        super.reset();
+        body = null;
+    }
+
+    @Override
+    public void resetBuffer() {
+        super.resetBuffer();
+        if (body != null) {
+            body.begun = false;
+            body.rewriter = null;
+        }
+    }
+
+    /** Writes what is still held back. */
+    void finish() throws IOException {
+        if (body != null) {
+            body.drain(true);
+        }
+    }
+
+    private @Nullable Rewriter chooseRewriter() {
+        String type = String.valueOf(getContentType());
+        boolean isFinished = Stream.of("Content-Length", "Content-Encoding").anyMatch(this::containsHeader)
+                || String.valueOf(getHeader("Content-Disposition")).startsWith("attachment");
+        if (isFinished) {
+            return null;
+        }
+        if (EVENTS.matcher(type).matches()) {
+            return new EventData();
+        }
+        return JSON.matcher(type).matches() ? new LargeNumbers() : null;
+    }
+
+    private final class Body extends ServletOutputStream {
+        private final ServletOutputStream out;
+        private boolean begun;
+        private @Nullable Rewriter rewriter;
+
+        Body(ServletOutputStream out) {
+            this.out = out;
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) throws IOException {
+            if (!begun) {
+                begun = true;
+                rewriter = chooseRewriter();
+            }
+            if (rewriter == null) {
+                out.write(bytes, offset, length);
+            } else {
+                out.write(rewriter.rewrite(Arrays.copyOfRange(bytes, offset, offset + length), false));
+            }
+        }
+
+        @Override
+        public void write(int next) throws IOException {
+            write(new byte[] {(byte) next}, 0, 1);
+        }
+
+        void drain(boolean last) throws IOException {
+            if (rewriter != null && (last || !rewriter.expectsMore())) {
+                byte[] rest = rewriter.rewrite(new byte[0], true);
+                if (rest.length > 0) {
+                    out.write(rest);
+                }
+            }
+        }
+
+        @Override
+        public void flush() throws IOException {
+            drain(false);
+            out.flush();
+        }
+
+        @Override
+        public void close() throws IOException {
+            drain(true);
+            out.close();
+        }
+
+        @Override
+        public boolean isReady() {
+            return out.isReady();
+        }
+
+        @Override
+        public void setWriteListener(WriteListener listener) {
+            out.setWriteListener(listener);
+        }
+    }
+}
