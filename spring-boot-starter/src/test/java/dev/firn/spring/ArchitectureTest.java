@@ -21,8 +21,10 @@ class ArchitectureTest {
     void packagesFormNoCycleAndThereIsNoStaticMutableState() {
         slices().matching("dev.firn.(**)").should().beFreeOfCycles().check(STARTER);
         assertThat(StaticState.in(STARTER.stream()
-                        .filter(type -> !type.getName()
-                                .matches(".*(Jackson|Boot4|Kotlin|OpenApi|Springdoc|rest|Flux|Quoting(Codecs|Encoder)|jdbc|TestContexts).*"))
+                        .filter(
+                                type -> !type.getName()
+                                        .matches(
+                                                ".*(Jackson|Boot4|Kotlin|OpenApi|Springdoc|rest|Flux|Quoting(Codecs|Encoder)|jdbc|TestContexts).*"))
                         .map(JavaClass::reflect)))
                 .as("only the way from Hibernate's service loader to the open contexts")
                 .map(field -> field.getDeclaringClass().getSimpleName() + "." + field.getName())

@@ -10,7 +10,6 @@ import jakarta.persistence.PersistenceException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.hibernate.cfg.SchemaToolingSettings;
 import org.hibernate.SessionFactory;
 import org.hibernate.SessionFactoryObserver;
 import org.hibernate.boot.Metadata;
@@ -30,6 +29,7 @@ import org.hibernate.boot.spi.MetadataBuilderImplementor;
 import org.hibernate.boot.spi.MetadataBuildingContext;
 import org.hibernate.boot.spi.MetadataSourcesContributor;
 import org.hibernate.cfg.QuerySettings;
+import org.hibernate.cfg.SchemaToolingSettings;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.integrator.spi.Integrator;
 import org.hibernate.service.ServiceRegistry;
@@ -127,9 +127,13 @@ public final class FirnExtension
             check.attach(factory, generators);
         }
         Runnable columnCheck = () -> StartCheck.run(source, generators, metadata, factory);
-        // Hibernate's own validation would stop at the first narrow column. Any other action of the tool may yet widen them.
-        boolean validates = Stream.of(SchemaToolingSettings.HBM2DDL_AUTO, SchemaToolingSettings.JAKARTA_HBM2DDL_DATABASE_ACTION)
-                .anyMatch(name -> String.valueOf(factory.getProperties().get(name)).strip().equalsIgnoreCase("validate"));
+        // Hibernate's own validation would stop at the first narrow column. Any other action of the tool may yet widen
+        // them.
+        boolean validates = Stream.of(
+                        SchemaToolingSettings.HBM2DDL_AUTO, SchemaToolingSettings.JAKARTA_HBM2DDL_DATABASE_ACTION)
+                .anyMatch(name -> String.valueOf(factory.getProperties().get(name))
+                        .strip()
+                        .equalsIgnoreCase("validate"));
         // Hibernate tells this observer after its schema tool has run, and closes a factory that fails to start.
         factory.addObserver(new SessionFactoryObserver() {
             private boolean opened = source.precedesSchemaTool(!generators.isEmpty()) && source.open();

@@ -164,8 +164,6 @@ final class IdColumns {
     }
 
     private ColumnName name(Table table, Column column) {
-        return new ColumnName(
-                sql.format(table.getQualifiedTableName()),
-                column.getQuotedName(sql.getDialect()));
+        return new ColumnName(sql.format(table.getQualifiedTableName()), column.getQuotedName(sql.getDialect()));
     }
 }

@@ -18,7 +18,10 @@ final class StartCheck {
     private StartCheck() {}
 
     static void run(
-            IdSource source, List<SnowflakeGenerator> generators, Metadata metadata, SessionFactoryImplementor factory) {
+            IdSource source,
+            List<SnowflakeGenerator> generators,
+            Metadata metadata,
+            SessionFactoryImplementor factory) {
         if (generators.isEmpty()
                 || source.startsOffline()
                 || !(factory.getJdbcServices().getDialect() instanceof PostgreSQLDialect)) {
@@ -32,7 +35,9 @@ final class StartCheck {
         try {
             ColumnCheck.run(
                     IdColumns.of(
-                            generators.stream().map(SnowflakeGenerator::attribute).toList(),
+                            generators.stream()
+                                    .map(SnowflakeGenerator::attribute)
+                                    .toList(),
                             metadata,
                             factory.getSqlStringGenerationContext(),
                             factory.getProperties()),

@@ -102,7 +102,8 @@ public final class ColumnCheck {
                     ? query(columns, connection)
                     : List.of();
         } catch (SQLException | RuntimeException e) {
-            System.getLogger("dev.firn").log(Level.INFO, "Could not check that the application's columns can hold IDs: " + e);
+            System.getLogger("dev.firn")
+                    .log(Level.INFO, "Could not check that the application's columns can hold IDs: " + e);
             return List.of();
         }
     }

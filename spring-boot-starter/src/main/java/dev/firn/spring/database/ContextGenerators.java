@@ -3,21 +3,19 @@ package dev.firn.spring.database;
 import dev.firn.IdGenerator;
 import dev.firn.LeaseDatabaseException;
 import dev.firn.internal.Generators;
-import dev.firn.spring.settings.TrainingRun;
 import dev.firn.internal.settings.Setting;
 import dev.firn.internal.settings.Settings;
 import dev.firn.spring.flyway.PrivateFlyway;
+import dev.firn.spring.settings.TrainingRun;
 import java.lang.System.Logger.Level;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
-import org.springframework.core.SpringProperties;
 
 /** Makes the one generator of an application context. */
 public final class ContextGenerators {
@@ -55,7 +53,8 @@ public final class ContextGenerators {
                 () -> Generators.leased(settings, direct, Clock.systemUTC(), migrator, minters, application),
                 settings.layout(),
                 context);
-        // A training run stops no bean. Every process restored from its checkpoint would share the lease, and its exit would leave it held.
+        // A training run stops no bean. Every process restored from its checkpoint would share the lease, and its exit
+        // would leave it held.
         if (!TrainingRun.isUnderWay()) {
             generator.start();
         }

@@ -8,20 +8,20 @@ import dev.firn.spring.settings.FirnProperties;
 import dev.firn.spring.settings.Switches;
 import dev.firn.spring.settings.TrainingRun;
 import java.util.List;
-import org.springframework.beans.factory.SmartInitializingSingleton;
-import org.springframework.context.annotation.Conditional;
-import org.springframework.jdbc.core.JdbcTemplate;
-import org.springframework.jdbc.core.namedparam.NamedParameterJdbcOperations;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.data.jdbc.core.convert.JdbcCustomConversions;
 import org.springframework.data.jdbc.core.mapping.JdbcMappingContext;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.namedparam.NamedParameterJdbcOperations;
 
 /** It applies even if Firn is off, so that a {@code @SnowflakeId} is then refused and not ignored. */
 @AutoConfiguration
@@ -68,7 +68,9 @@ final class DataJdbcAutoConfiguration {
             List<ColumnName> columns = mappings.stream()
                     .flatMap(mapping -> AggregateColumns.of(mapping).stream())
                     .toList();
-            if (columns.isEmpty() || TrainingRun.isUnderWay() || operations.stream().count() != 1) {
+            if (columns.isEmpty()
+                    || TrainingRun.isUnderWay()
+                    || operations.stream().count() != 1) {
                 return;
             }
             if (operations.getObject().getJdbcOperations() instanceof JdbcTemplate template

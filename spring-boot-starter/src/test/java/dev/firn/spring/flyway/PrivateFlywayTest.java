@@ -42,7 +42,7 @@ class PrivateFlywayTest {
             "SELECT version FROM firn_ids.flyway_schema_history WHERE version IS NOT NULL ORDER BY installed_rank";
     private static final String ITEM = "CREATE TABLE item (id bigint PRIMARY KEY, name varchar(255));";
     private static final List<String> VERSIONS =
-            IntStream.rangeClosed(1, 13).mapToObj("9.%02d"::formatted).toList();
+            IntStream.rangeClosed(1, 17).mapToObj("9.%02d"::formatted).toList();
 
     @AutoClose
     private final Apps apps = new Apps();

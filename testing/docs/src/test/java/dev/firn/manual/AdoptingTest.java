@@ -85,7 +85,10 @@ class AdoptingTest {
         fleet.rollTo(INTEGERS, false, true);
         fleet.rollTo(INTEGERS, true, false);
         assertThat(operator.run("look").replaceAll("[ -]", ""))
-                .contains(Page.read(Checkout.file("docs/adopting.md")).code("text").get(0).replaceAll("[ -]", ""));
+                .contains(Page.read(Checkout.file("docs/adopting.md"))
+                        .code("text")
+                        .get(0)
+                        .replaceAll("[ -]", ""));
         assertThatThrownBy(() -> fleet.rollTo(FIRN, true, true))
                 .hasMessageContainingAll("customers.id is integer", "customers_aud.id is integer", "invoices.id");
 
@@ -120,7 +123,8 @@ class AdoptingTest {
         run("second-column", "fill", "swap", "validate", "widen");
 
         assertThat(database.rows(file)).isEqualTo(before);
-        assertThat(database.rows("SELECT * FROM firn_ids.readiness('customers')")).isEmpty();
+        assertThat(database.rows("SELECT * FROM firn_ids.readiness('customers')"))
+                .isEmpty();
         fleet.rollTo(LONGS, true, true);
         run("switch");
         assertNewKeys(true, "customers");

@@ -60,7 +60,8 @@ class DatabasesTest {
                     .renewalPeriod(ofMillis(500))
                     .start());
         }
-        database.execute("CREATE TABLE IF NOT EXISTS orders (id bigint PRIMARY KEY DEFAULT firn_ids.next_id(), body text)");
+        database.execute(
+                "CREATE TABLE IF NOT EXISTS orders (id bigint PRIMARY KEY DEFAULT firn_ids.next_id(), body text)");
         write(database, fleet);
     }
 
@@ -70,8 +71,11 @@ class DatabasesTest {
     }
 
     private static void awaitWorkers(List<LeasedIdGenerator> fleet, int first, int last) {
-        await().atMost(ofSeconds(60)).untilAsserted(() -> assertThat(fleet)
-                .allSatisfy(ids -> assertThat(ids.layout().decode(ids.next()).workerId()).isBetween(first, last)));
+        await().atMost(ofSeconds(60))
+                .untilAsserted(() -> assertThat(fleet)
+                        .allSatisfy(ids -> assertThat(
+                                        ids.layout().decode(ids.next()).workerId())
+                                .isBetween(first, last)));
     }
 
     private List<String> newWorkersOutside(TestDatabase database, int first, int last) {

@@ -50,8 +50,8 @@ final class Operator {
                 : "psql -X -v ON_ERROR_STOP=1 -v one=\"$ONE\" -v other=\"$OTHER\" -v copied=" + copied
                         + " -f block \"$ONE\"";
         for (int attempt = 1; ; attempt++) {
-            try (ChildProcess child =
-                    new ChildProcess(List.of("bash", "-c", "cd \"$0\" && " + command, folder.toString()), environment)) {
+            try (ChildProcess child = new ChildProcess(
+                    List.of("bash", "-c", "cd \"$0\" && " + command, folder.toString()), environment)) {
                 if (child.awaitExit() == 0) {
                     return child.output();
                 }

@@ -68,7 +68,8 @@ class HandOverRaceTest {
                 Thread.sleep(200);
                 long ceilingMillis = database.number("SELECT last_seen_ms FROM firn_ids.worker_leases");
                 database.execute(afterTheCut);
-                await().atMost(Duration.ofMinutes(1)).until(() -> System.currentTimeMillis() + slow.clockOffsetMillis > ceilingMillis);
+                await().atMost(Duration.ofMinutes(1))
+                        .until(() -> System.currentTimeMillis() + slow.clockOffsetMillis > ceilingMillis);
                 awaitIds(100_000);
             }
         }

@@ -24,11 +24,11 @@ import org.springframework.data.convert.ReadingConverter;
 import org.springframework.data.convert.WritingConverter;
 import org.springframework.data.jdbc.core.JdbcAggregateTemplate;
 import org.springframework.data.jdbc.core.convert.JdbcCustomConversions;
+import org.springframework.data.jdbc.core.mapping.AggregateReference;
 import org.springframework.data.jdbc.repository.config.AbstractJdbcConfiguration;
+import org.springframework.data.relational.core.mapping.Column;
 import org.springframework.data.relational.core.mapping.Embedded;
 import org.springframework.data.relational.core.mapping.Sequence;
-import org.springframework.data.relational.core.mapping.Column;
-import org.springframework.data.jdbc.core.mapping.AggregateReference;
 
 /** Applications that configure Spring Data JDBC themselves. */
 @org.junit.jupiter.api.Tag("long")

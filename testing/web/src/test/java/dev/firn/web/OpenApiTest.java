@@ -17,17 +17,17 @@ import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import dev.firn.TypedId;
 import dev.firn.hibernate.SnowflakeId;
-import jakarta.persistence.GeneratedValue;
-import jakarta.persistence.GenerationType;
-import org.junit.jupiter.api.Test;
 import dev.firn.spring.PublicId;
 import dev.firn.testdb.ChildProcess;
 import dev.firn.testdb.Programs;
 import io.swagger.v3.oas.annotations.media.Schema;
+import jakarta.persistence.GeneratedValue;
+import jakarta.persistence.GenerationType;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springdoc.core.annotations.ParameterObject;
@@ -192,7 +192,8 @@ class OpenApiTest {
     void theDocumentMatchesTheWireAndIdsSurviveJavaScript(String version) throws Exception {
         Optional<String> node = Programs.find("node");
         assumeTrue(node.isPresent(), "node is not installed");
-        try (Site site = Site.of(Routes.class, Site.KEY, "firn.replace-auto=true", "springdoc.api-docs.version=" + version)) {
+        try (Site site =
+                Site.of(Routes.class, Site.KEY, "firn.replace-auto=true", "springdoc.api-docs.version=" + version)) {
             JsonNode document =
                     new ObjectMapper().readTree(site.get("/v3/api-docs").body());
 
@@ -248,9 +249,12 @@ class OpenApiTest {
     @Test
     void aGeneratedLongIsAnIntegerWhereLargeNumbersStayNumbers() throws Exception {
         try (Site site = Site.of(Routes.class, Site.KEY, "firn.json.large-numbers=number")) {
-            JsonNode document = new ObjectMapper().readTree(site.get("/v3/api-docs").body());
+            JsonNode document =
+                    new ObjectMapper().readTree(site.get("/v3/api-docs").body());
 
-            assertThat(document.at("/components/schemas/Stored/properties/id/type").asText()).isEqualTo("integer");
+            assertThat(document.at("/components/schemas/Stored/properties/id/type")
+                            .asText())
+                    .isEqualTo("integer");
         }
     }
 
