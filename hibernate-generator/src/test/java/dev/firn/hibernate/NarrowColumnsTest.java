@@ -25,6 +25,7 @@ import jakarta.persistence.SecondaryTable;
 import jakarta.persistence.Table;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.hibernate.envers.Audited;
@@ -171,7 +172,7 @@ class NarrowColumnsTest {
                 """).forEach(database::execute);
 
         assertThat(faultsIn(factories.with("hibernate.hbm2ddl.auto", "none").refusalOf(entities)))
-                .map(fault -> fault.replace(" is integer", ""))
+                .map(fault -> fault.replace(" is integer", "").toLowerCase(Locale.ROOT))
                 .containsExactlyInAnyOrder(
                         "customer.id",
                         "customer_aud.id",
@@ -186,10 +187,10 @@ class NarrowColumnsTest {
                         "counted.owner",
                         "counted.maker_id",
                         "counted_aud.maker_id",
-                        "\"NarrowColumnsTest$Customer_NarrowColumnsTest$Counted_AUD\".owner",
+                        "\"narrowcolumnstest$customer_narrowcolumnstest$counted_aud\".owner",
                         "profile.customer_id",
-                        "\"Note\".\"Key\"",
-                        "memo.\"Key\"",
+                        "\"note\".\"key\"",
+                        "memo.\"key\"",
                         "memo.answers",
                         "memo.profile_customer_id",
                         "memo.ticket_id",

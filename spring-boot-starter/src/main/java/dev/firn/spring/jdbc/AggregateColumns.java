@@ -5,23 +5,23 @@ import static java.util.stream.Collectors.toSet;
 import dev.firn.TypedId;
 import dev.firn.hibernate.SnowflakeId;
 import dev.firn.internal.columns.ColumnName;
+import java.lang.reflect.Field;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.StreamSupport;
+import org.springframework.core.ResolvableType;
+import org.springframework.data.jdbc.core.dialect.JdbcPostgresDialect;
 import org.springframework.data.jdbc.core.mapping.AggregateReference;
 import org.springframework.data.jdbc.core.mapping.JdbcMappingContext;
 import org.springframework.data.relational.core.mapping.RelationalPersistentEntity;
 import org.springframework.data.relational.core.mapping.RelationalPersistentProperty;
 import org.springframework.data.relational.core.sql.IdentifierProcessing;
-import org.springframework.data.relational.core.sql.IdentifierProcessing.LetterCasing;
-import org.springframework.data.relational.core.sql.IdentifierProcessing.Quoting;
 import org.springframework.data.relational.core.sql.SqlIdentifier;
 
 /** The columns that hold Firn's IDs by the mapping: those that it fills, and the references to them, with or without a foreign key. */
 final class AggregateColumns {
-    private static final IdentifierProcessing POSTGRES =
-            IdentifierProcessing.create(Quoting.ANSI, LetterCasing.LOWER_CASE);
+    private static final IdentifierProcessing POSTGRES = JdbcPostgresDialect.INSTANCE.getIdentifierProcessing();
 
     private final JdbcMappingContext mapping;
     private final List<RelationalPersistentEntity<?>> entities;
@@ -57,11 +57,12 @@ final class AggregateColumns {
     }
 
     private boolean refersToFilledKey(RelationalPersistentProperty property) {
-        return property.getType() == AggregateReference.class
-                && entities.stream()
-                        .filter(AggregateColumns::hasFilledKey)
-                        .anyMatch(target -> target.getTypeInformation()
-                                .equals(property.getTypeInformation().getComponentType()));
+        Field field = property.getField();
+        if (field == null || field.getType() != AggregateReference.class) {
+            return false;
+        }
+        Class<?> target = ResolvableType.forField(field).resolveGeneric(0);
+        return entities.stream().anyMatch(entity -> entity.getType() == target && hasFilledKey(entity));
     }
 
     /** A child's table refers to the nearest entity above it that has a key. */

@@ -1,10 +1,11 @@
 package dev.firn.spring.numbers;
 
 import java.io.ByteArrayOutputStream;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Applies {@link LargeNumbers} to the server-sent events whose data is a JSON object or array. Other data is text. */
-final class EventData implements Rewriter {
+final class EventData implements UnaryOperator<byte[]> {
     private static final String FIELD = "data: ";
 
     /** The start of the present line, as far as it may be the name of the field. */
@@ -13,7 +14,7 @@ final class EventData implements Rewriter {
     private @Nullable LargeNumbers json;
 
     @Override
-    public byte[] rewrite(byte[] piece, boolean last) {
+    public byte[] apply(byte[] piece) {
         ByteArrayOutputStream out = new ByteArrayOutputStream(piece.length);
         for (byte next : piece) {
             if (json == null && (next == '{' || next == '[') && isAtData()) {
@@ -22,9 +23,9 @@ final class EventData implements Rewriter {
             if (json == null) {
                 out.write(next);
             } else {
-                out.writeBytes(json.rewrite(new byte[] {next}, false));
+                out.writeBytes(json.apply(new byte[] {next}));
                 boolean endsEvent = next == '\n' && line.isEmpty();
-                json = json.expectsMore() && !endsEvent ? json : null;
+                json = json.isNested() && !endsEvent ? json : null;
             }
             if (next == '\n') {
                 line.setLength(0);
@@ -32,19 +33,11 @@ final class EventData implements Rewriter {
                 line.append((char) next);
             }
         }
-        if (last && json != null) {
-            out.writeBytes(json.rewrite(new byte[0], true));
-        }
         return out.toByteArray();
     }
 
     /** The blank after the colon is optional. */
     private boolean isAtData() {
         return line.length() >= FIELD.length() - 1 && FIELD.startsWith(line.toString());
-    }
-
-    @Override
-    public boolean expectsMore() {
-        return json != null;
     }
 }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import java.io.ByteArrayOutputStream;
 import java.math.BigInteger;
 import java.util.Arrays;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /**
@@ -13,19 +14,34 @@ import java.util.regex.Pattern;
  * <p>It works on the bytes of a response, and not in a mapper. So it holds for every JSON library, and leaves alone what the same
  * mapper writes for a database, a queue or an HTTP client.
  */
-final class LargeNumbers implements Rewriter {
+final class LargeNumbers implements UnaryOperator<byte[]> {
     private static final Pattern LONG_INTEGER = Pattern.compile("-?[0-9]{16,19}");
     private static final int SAFE_BITS = 53;
 
     private byte[] unfinishedNumber = {};
+    private boolean inBareNumber;
     private int depth;
     private boolean inString;
     private boolean escaped;
 
+    /** Rewrites JSON that does not end in the middle of a number. */
+    static byte[] whole(byte[] json) {
+        return new LargeNumbers().rewrite(json, true);
+    }
+
+    /**
+     * Rewrites the next piece, which may end anywhere. Within an object or array, a number at its end is held back for the next piece.
+     * Outside them no more need follow, so such a number gets quotes only if it is the whole piece, which is how a mapper writes it.
+     */
     @Override
-    public byte[] rewrite(byte[] piece, boolean last) {
-        byte[] json = afterUnfinishedNumber(piece);
+    public byte[] apply(byte[] piece) {
+        return piece.length == 0 ? piece : rewrite(afterUnfinishedNumber(piece), false);
+    }
+
+    private byte[] rewrite(byte[] json, boolean whole) {
         ByteArrayOutputStream out = new ByteArrayOutputStream(json.length);
+        boolean beginsMidway = inBareNumber;
+        inBareNumber = false;
         int copied = 0;
         int end = json.length;
         for (int at = 0; at < end; at++) {
@@ -34,10 +50,12 @@ final class LargeNumbers implements Rewriter {
                 continue;
             }
             int after = endOfNumber(json, at);
-            if (after == end && !last) {
+            boolean mayGoOn = after == end && !whole;
+            inBareNumber = mayGoOn && !isNested();
+            if (mayGoOn && isNested()) {
                 unfinishedNumber = Arrays.copyOfRange(json, at, end);
                 end = at;
-            } else if (isLarge(json, at, after - at)) {
+            } else if (!(at == 0 ? beginsMidway : mayGoOn) && isLarge(json, at, after - at)) {
                 out.write(json, copied, at - copied);
                 out.write('"');
                 out.write(json, at, after - at);
@@ -50,9 +68,7 @@ final class LargeNumbers implements Rewriter {
         return out.toByteArray();
     }
 
-    /** Within an object or array, a number is sure to be followed by more. */
-    @Override
-    public boolean expectsMore() {
+    boolean isNested() {
         return depth > 0;
     }
 

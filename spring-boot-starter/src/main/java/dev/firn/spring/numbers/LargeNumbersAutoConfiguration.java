@@ -6,7 +6,6 @@ import jakarta.servlet.http.HttpServletResponse;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication.Type;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.env.Environment;
@@ -19,28 +18,20 @@ import org.springframework.http.codec.ServerCodecConfigurer;
 @AutoConfiguration
 final class LargeNumbersAutoConfiguration {
     @Configuration(proxyBeanMethods = false)
-    @ConditionalOnWebApplication(type = Type.SERVLET)
+    @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
     static class Mvc {
         /** A filter without an order comes last, so those that sign, hash or log a body see it as it is sent. */
         @Bean
         Filter firnLargeNumbersFilter(Environment environment) {
             boolean quotes = Switches.quotesLargeNumbers(environment);
-            return (request, response, chain) -> {
-                if (quotes && response instanceof HttpServletResponse http) {
-                    QuotingResponse quoting = new QuotingResponse(http);
-                    chain.doFilter(request, quoting);
-                    if (!request.isAsyncStarted()) {
-                        quoting.finish();
-                    }
-                } else {
-                    chain.doFilter(request, response);
-                }
-            };
+            return (request, response, chain) -> chain.doFilter(
+                    request,
+                    quotes && response instanceof HttpServletResponse http ? new QuotingResponse(http) : response);
         }
     }
 
     @Configuration(proxyBeanMethods = false)
-    @ConditionalOnWebApplication(type = Type.REACTIVE)
+    @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.REACTIVE)
     static class Flux {
         @Bean
         static BeanPostProcessor firnLargeNumbersCodecs(Environment environment) {

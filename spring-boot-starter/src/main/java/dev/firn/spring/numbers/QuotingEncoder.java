@@ -47,7 +47,7 @@ record QuotingEncoder<T>(Encoder<T> json) implements HttpMessageEncoder<T> {
         byte[] bytes = new byte[buffer.readableByteCount()];
         DataBufferFactory buffers = buffer.read(bytes).factory();
         DataBufferUtils.release(buffer);
-        return buffers.wrap(new LargeNumbers().rewrite(bytes, true));
+        return buffers.wrap(LargeNumbers.whole(bytes));
     }
 
     @Override

@@ -6,6 +6,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.HttpServletResponseWrapper;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -48,14 +49,6 @@ final class QuotingResponse extends HttpServletResponseWrapper {
     }
 
     @Override
-    public void flushBuffer() throws IOException {
-        if (body != null) {
-            body.drain(false);
-        }
-        super.flushBuffer();
-    }
-
-    @Override
     public void reset() {
         super.reset();
         body = null;
@@ -70,14 +63,7 @@ final class QuotingResponse extends HttpServletResponseWrapper {
         }
     }
 
-    /** Writes what is still held back. */
-    void finish() throws IOException {
-        if (body != null) {
-            body.drain(true);
-        }
-    }
-
-    private @Nullable Rewriter chooseRewriter() {
+    private @Nullable UnaryOperator<byte[]> chooseRewriter() {
         String type = String.valueOf(getContentType());
         boolean isFinished = Stream.of("Content-Length", "Content-Encoding").anyMatch(this::containsHeader)
                 || String.valueOf(getHeader("Content-Disposition")).startsWith("attachment");
@@ -93,7 +79,7 @@ final class QuotingResponse extends HttpServletResponseWrapper {
     private final class Body extends ServletOutputStream {
         private final ServletOutputStream out;
         private boolean begun;
-        private @Nullable Rewriter rewriter;
+        private @Nullable UnaryOperator<byte[]> rewriter;
 
         Body(ServletOutputStream out) {
             this.out = out;
@@ -108,7 +94,7 @@ final class QuotingResponse extends HttpServletResponseWrapper {
             if (rewriter == null) {
                 out.write(bytes, offset, length);
             } else {
-                out.write(rewriter.rewrite(Arrays.copyOfRange(bytes, offset, offset + length), false));
+                out.write(rewriter.apply(Arrays.copyOfRange(bytes, offset, offset + length)));
             }
         }
 
@@ -117,24 +103,13 @@ final class QuotingResponse extends HttpServletResponseWrapper {
             write(new byte[] {(byte) next}, 0, 1);
         }
 
-        void drain(boolean last) throws IOException {
-            if (rewriter != null && (last || !rewriter.expectsMore())) {
-                byte[] rest = rewriter.rewrite(new byte[0], true);
-                if (rest.length > 0) {
-                    out.write(rest);
-                }
-            }
-        }
-
         @Override
         public void flush() throws IOException {
-            drain(false);
             out.flush();
         }
 
         @Override
         public void close() throws IOException {
-            drain(true);
             out.close();
         }
 

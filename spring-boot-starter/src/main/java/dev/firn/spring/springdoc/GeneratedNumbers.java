@@ -43,7 +43,8 @@ final class GeneratedNumbers {
             }
             schema.setType(null);
             schema.setTypes(null);
-            schema.format(null).oneOf(forms);
+            schema.setFormat(null);
+            schema.setOneOf(forms);
         }
     }
 

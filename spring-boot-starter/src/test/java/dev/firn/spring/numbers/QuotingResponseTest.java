@@ -20,12 +20,11 @@ class QuotingResponseTest {
 
     private String send(String body) throws IOException {
         response.getOutputStream().write(body.getBytes(UTF_8));
-        response.finish();
         return new String(sent.getContentAsByteArray(), UTF_8);
     }
 
-    /** Writes the sample in random pieces, with a flush after each if asked. */
-    private void assertRewrites(String type, String sample, boolean flushes) throws IOException {
+    /** Writes the sample in random pieces. */
+    private void assertRewrites(String type, String sample) throws IOException {
         byte[] bytes = sample.replaceAll("[<>]", "").getBytes(UTF_8);
         Random random = new Random(1);
         for (int round = 0; round < 200; round++) {
@@ -35,11 +34,7 @@ class QuotingResponseTest {
             for (int at = 0, length; at < bytes.length; at += length) {
                 length = 1 + random.nextInt(bytes.length - at);
                 quoting.getOutputStream().write(bytes, at, length);
-                if (flushes) {
-                    quoting.getOutputStream().flush();
-                }
             }
-            quoting.finish();
             assertThat(out.getContentAsString(UTF_8)).isEqualTo(sample.replaceAll("[<>]", "\""));
         }
     }
@@ -53,12 +48,17 @@ class QuotingResponseTest {
                 "{\"9007199254740992\" : <9007199254740993> ,\"é\\\" 9007199254740992 \\\\\":<9007199254740993>}"
             })
     void exactlyTheLargeLongsGetQuotesHoweverTheBodyIsSplit(String sample) throws IOException {
-        assertRewrites("application/json", sample, true);
+        assertRewrites("application/json", sample);
     }
 
     @Test
-    void aBareNumberIsWrittenAtTheEnd() throws IOException {
-        assertRewrites("application/problem+json;charset=UTF-8", "<9007199254740992>", false);
+    void aBareNumberIsNeverHeldBackOrQuotedInPart() throws IOException {
+        response.setContentType("application/x-ndjson;charset=UTF-8");
+
+        assertThat(send("9007199254740992")).isEqualTo("\"9007199254740992\"");
+        assertThat(send("\n9007199254740992")).endsWith("\n9007199254740992");
+        assertThat(send("1\n1")).endsWith("\n90071992547409921\n1");
+        assertThat(send("9007199254740992\n")).endsWith("\n19007199254740992\n");
     }
 
     @Test
@@ -75,7 +75,7 @@ class QuotingResponseTest {
                 :[9007199254740992]
                 data: [<9007199254740992>]
 
-                """, true);
+                """);
     }
 
     @ParameterizedTest

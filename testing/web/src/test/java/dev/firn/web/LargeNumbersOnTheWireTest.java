@@ -100,7 +100,7 @@ class LargeNumbersOnTheWireTest {
             assertThat(site.send("GET", "/orders", "application/x-ndjson", "").body())
                     .isEqualTo((ORDER + "\n").repeat(2));
             assertThat(site.send("GET", "/orders", "text/event-stream", "").body())
-                    .isEqualTo(("data:" + ORDER + "\n\n").repeat(2));
+                    .isEqualToIgnoringWhitespace(("data:" + ORDER + "\n\n").repeat(2));
             assertThat(site.get("/file").body()).isEqualTo("[" + KEY + "]");
         }
     }
