@@ -8,8 +8,8 @@ DECLARE
     obsolete regprocedure;
 BEGIN
     IF to_regproc('firn_ids.take_places') IS NOT NULL THEN
-        -- Waits for the calls that began in the old next_id(). Its successor locks mint_active_window before mint_shift.
-        ALTER SEQUENCE firn_ids.mint_active_window OWNED BY NONE;
+        -- Waits for the calls that began in the old next_id(). This is the first lock that they take.
+        ALTER SEQUENCE firn_ids.mint_shift OWNED BY NONE;
     END IF;
     FOR obsolete IN SELECT oid FROM pg_proc WHERE pronamespace = 'firn_ids'::regnamespace AND proname IN (
         'recorded_layout', 'remember_older_lease', 'now_ms', 'time_of', 'never_leased', 'begin_change', 'reserve_worker', 'end_reservation',

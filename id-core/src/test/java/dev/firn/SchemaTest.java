@@ -8,6 +8,8 @@ import dev.firn.testdb.TestDatabase;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
+import java.sql.Connection;
+import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -87,6 +89,19 @@ class SchemaTest {
             SchemaFiles.runAll(upgraded);
 
             assertThat(upgraded.rows(objects)).containsExactlyInAnyOrderElementsOf(database.rows(objects));
+        }
+    }
+
+    @Test
+    void theCleanUpWaitsForACallThatHasOnlyJustEnteredTheOldNextId() throws Exception {
+        List<Path> files = SchemaFiles.all();
+        SchemaFiles.runFirst(database, files.size() - 1);
+        String cleanUp = "SET lock_timeout = 100; " + Files.readString(files.get(files.size() - 1));
+        try (Connection caller = database.dataSource().getConnection();
+                Statement call = caller.createStatement()) {
+            call.execute("BEGIN; SELECT pg_sequence_last_value('firn_ids.mint_shift')");
+
+            assertThatThrownBy(() -> database.execute(cleanUp)).hasMessageContaining("lock timeout");
         }
     }
 
