@@ -38,8 +38,7 @@ BEGIN
             USING ERRCODE = 'invalid_parameter_value', HINT = 'Name a wider range.';
     END IF;
     SELECT string_agg(format('%s for %L', worker_id, holder), ', ' ORDER BY worker_id) INTO outside FROM firn_ids.reserved_workers
-    WHERE holder IS NOT NULL AND holder IS DISTINCT FROM old.holder AND NOT worker_id <@ c.worker_limit
-      AND worker_id <@ coalesce(old.worker_limit, '(,)');
+    WHERE holder IS NOT NULL AND holder IS DISTINCT FROM old.holder AND NOT worker_id <@ c.worker_limit;
     IF outside IS NOT NULL THEN
         RAISE WARNING 'Workers outside the limit are reserved: %', outside USING HINT =
             'If another database still mints with one, start a process on it before any other lease database gets that worker.';

@@ -20,7 +20,8 @@ BEGIN
         UNION
         SELECT next.*, f.blocked, f.depth + 1 FROM found f, LATERAL (
             -- A view stands for its rule _RETURN.
-            SELECT CASE WHEN r.oid IS NULL THEN d.classid::regclass ELSE 'pg_class' END, coalesce(r.ev_class, d.objid), d.objsubid
+            SELECT CASE WHEN r.oid IS NULL THEN d.classid::regclass ELSE 'pg_class' END, coalesce(r.ev_class, d.objid),
+                   CASE WHEN d.objsubid > 0 AND (SELECT relkind IN ('v', 'm') FROM pg_class WHERE oid = d.objid) THEN 0 ELSE d.objsubid END
             FROM pg_depend d
             LEFT JOIN pg_rewrite r ON d.classid = 'pg_rewrite'::regclass AND r.oid = d.objid AND r.rulename = '_RETURN'
             WHERE d.refclassid = f.classid AND d.refobjid = f.objid AND r.ev_class IS DISTINCT FROM f.objid AND CASE
@@ -63,7 +64,8 @@ LANGUAGE sql STABLE AS $$
     FROM pg_class c WHERE c.oid = relation
 $$;
 
--- How to drop a dependent object, and to make it as it is today. It returns no row for a kind that a person must handle.
+-- How to drop a dependent object, and to make it as it is today, though a materialized view stays empty. It
+-- returns no row for a kind that a person must handle.
 -- What belongs to a view, such as its indexes and triggers, is a dependent object of its own.
 CREATE OR REPLACE FUNCTION firn_ids._remake(catalog regclass, object oid) RETURNS TABLE (is_view boolean, dropping text, making text[])
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
@@ -87,7 +89,6 @@ BEGIN
                    CASE c.relkind WHEN 'm' THEN ' WITH NO DATA' END),
             format('ALTER %s OWNER TO %s', subject, c.relowner::regrole)]
             || firn_ids._grant_statements(object)
-            || CASE WHEN c.relkind = 'm' AND c.relispopulated THEN 'REFRESH ' || subject END
             || ARRAY(SELECT format('COMMENT ON COLUMN %s.%I IS %L', named.identity, attname, col_description(object, attnum))
                      FROM pg_attribute WHERE attrelid = object AND col_description(object, attnum) IS NOT NULL)
         INTO making
@@ -141,6 +142,10 @@ BEGIN
         SELECT format('The table %s inherits this column from several tables, so it cannot change', c.oid::regclass),
                'Detach that table with NO INHERIT, change the column in each table, and attach it again.'
         WHERE a.attinhcount > 1
+        UNION ALL
+        SELECT format('The change would rebuild the index that is the replica identity of %s, and forget that it is', c.oid::regclass),
+               'Set REPLICA IDENTITY FULL on that partition until after the change.'
+        FROM pg_index i JOIN pg_inherits ON inhrelid = i.indexrelid WHERE i.indrelid = c.oid AND i.indisreplident AND a.attnum = ANY (i.indkey)
         UNION ALL
         SELECT format('The table %s has its columns from the type %s', c.oid::regclass, c.reloftype::regtype),
                'Change the attribute of that type, with CASCADE.'

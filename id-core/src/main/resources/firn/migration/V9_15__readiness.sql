@@ -32,24 +32,28 @@ DECLARE
     retyped  name[];
     drops    text[];
     makes    text[];
+    fills    text[];
     stuck    boolean;
 BEGIN
     SELECT string_agg(p.action, ', ' ORDER BY a.attnum), array_agg(a.attname) FILTER (WHERE p.changes_type) INTO actions, retyped
     FROM pg_attribute a, firn_ids._column_problems(target, a.attnum, sample) p WHERE a.attrelid = target AND a.attnum = ANY (numbers);
 
     -- Triggers, policies and the like may read any view, so they go first and come back last. A partition's come after its parent's.
+    -- Materialized views are filled after all that, or they would show rows that a policy hides.
     SELECT array_agg(r.dropping ORDER BY r.is_view, d.depth DESC),
            array_agg(nullif(array_to_string(r.making, E';\n'), '') ORDER BY r.is_view DESC, r.dropping IS NULL, d.depth),
+           array_agg('REFRESH MATERIALIZED VIEW ' || filled.oid::regclass ORDER BY d.depth),
            bool_or(r.making IS NULL) OR EXISTS (SELECT FROM firn_ids._obstacles(target, retyped))
-    INTO drops, makes, stuck
-    FROM firn_ids._dependents(target, retyped) d LEFT JOIN firn_ids._remake(d.classid, d.objid) r ON true;
+    INTO drops, makes, fills, stuck
+    FROM firn_ids._dependents(target, retyped) d LEFT JOIN firn_ids._remake(d.classid, d.objid) r ON true
+    LEFT JOIN pg_class filled ON r.is_view AND filled.oid = d.objid AND filled.relkind = 'm' AND filled.relispopulated;
 
     RETURN QUERY
     SELECT target, a.attname::text, p.problem,
            CASE WHEN p.action IS NULL THEN '-- ' || p.advice
                 WHEN stuck THEN '-- Remove what blocks the change, as the next rows say. Then call readiness again.'
                 WHEN row_number() OVER in_order > 1 THEN included
-                ELSE firn_ids._atomically(drops || format('ALTER TABLE %s %s', target, actions) || makes) END
+                ELSE firn_ids._atomically(drops || format('ALTER TABLE %s %s', target, actions) || makes || fills) END
     FROM pg_attribute a, firn_ids._column_problems(target, a.attnum, sample) WITH ORDINALITY p
     WHERE a.attrelid = target AND a.attnum = ANY (numbers)
     WINDOW in_order AS (ORDER BY p.action IS NULL, a.attnum, p.ordinality)
@@ -70,10 +74,12 @@ BEGIN
 END
 $$;
 
--- The catalog's statistics are often far behind, as after a restore. The settings keep every lookup on its index all the same.
+-- The catalog's statistics are often far behind, as after a restore. The planner's settings keep every lookup on its index all
+-- the same. The others make the constants in a view's text mean the same to every session.
 CREATE OR REPLACE FUNCTION firn_ids.readiness(target regclass)
 RETURNS TABLE (relation regclass, column_name text, problem text, cure text)
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp
+SET datestyle = ISO SET intervalstyle = postgres SET extra_float_digits = 3
 SET jit = off SET enable_seqscan = off SET enable_hashjoin = off SET enable_mergejoin = off SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
     sample bigint := 1e17;
@@ -86,14 +92,22 @@ BEGIN
         RETURN QUERY SELECT target, NULL, 'The table has no primary key with a number in it, no serial column and none named id',
             '-- Add a bigint column as its primary key.';
     END IF;
+    RETURN QUERY SELECT target, attname::text, 'The key is a generated column, so it refuses a given value', '-- Drop its expression.'
+    FROM pg_attribute WHERE attrelid = target AND attgenerated <> '' AND attnum IN (SELECT firn_ids._key_of(target));
     IF (firn_ids.constants()).epoch_ms IS NOT NULL THEN
         sample := firn_ids.min_id_at(now());
     END IF;
-    -- The table itself comes last, so that it takes no ID before every reference can.
+    -- The table itself comes last, so that in the order of the cures it takes no ID before its references can.
     FOR t IN SELECT attrelid::regclass, array_agg(attnum) AS numbers FROM firn_ids._key_columns(target)
              GROUP BY attrelid ORDER BY attrelid = target, attrelid::regclass::text
     LOOP
-        RETURN QUERY SELECT * FROM firn_ids._table_readiness(t.attrelid, t.numbers, sample);
+        -- Reading a view's text locks its tables. Rolling back frees them, so that thousands do not fill the table of locks.
+        BEGIN
+            RETURN QUERY SELECT * FROM firn_ids._table_readiness(t.attrelid, t.numbers, sample);
+            RAISE SQLSTATE 'FI000';
+        EXCEPTION WHEN SQLSTATE 'FI000' THEN
+            NULL;
+        END;
     END LOOP;
 END
 $$;

@@ -120,6 +120,24 @@ class DatabasesTest {
         assertThatThrownBy(() -> operator.run("check")).hasMessageContaining("limits_workers_excl");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"split-original", "staging-original"})
+    void aDatabaseThatHasALimitIsNotGivenTheWorkersOfAnEarlierCopy(String step) {
+        one.execute("SELECT firn_ids.limit_workers(0, 255)");
+
+        assertThatThrownBy(() -> operator.run(step)).hasMessageContaining("has a limit");
+    }
+
+    @Test
+    void theCheckFailsForAnotherLayout() throws Exception {
+        Firn.builder(other.dataSource()).layout(IdLayout.TSID).start().close();
+        other.execute("CREATE TABLE orders (id bigint)");
+        operator.run("split-original");
+        operator.run("split-copy");
+
+        assertThatThrownBy(() -> operator.run("check")).hasMessageContaining("same_layout");
+    }
+
     @Test
     void twoServicesThatHaveADatabaseEachDivideTheWorkers() throws Exception {
         open(other, onOther);
@@ -163,9 +181,10 @@ class DatabasesTest {
     @ParameterizedTest
     @CsvSource({
         "processes, nothing mints",
+        "shards, nothing mints",
         "merge-stop, nothing mints",
         "merge-load, incoming",
-        "merge-wait, can no longer mint",
+        "merge-wait, lie in the past",
         "merge-renumber, key of its own",
         "merge-insert, each row is in orders"
     })
@@ -173,6 +192,15 @@ class DatabasesTest {
         prepareMerge(step.equals("merge-wait") ? 600 : 0);
         if (!step.equals("processes")) {
             onOther.forEach(LeasedIdGenerator::close);
+        }
+
+        if (step.equals("shards")) {
+            try (TestDatabase shard = TestDatabase.create()) {
+                Firn.builder(other.dataSource())
+                        .sqlMintingIn(shard.dataSource())
+                        .start()
+                        .close();
+            }
         }
 
         // A later step may fail as well.
