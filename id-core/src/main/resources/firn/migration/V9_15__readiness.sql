@@ -42,11 +42,11 @@ BEGIN
     -- Materialized views are filled after all that, or they would show rows that a policy hides.
     SELECT array_agg(r.dropping ORDER BY r.is_view, d.depth DESC),
            array_agg(nullif(array_to_string(r.making, E';\n'), '') ORDER BY r.is_view DESC, r.dropping IS NULL, d.depth),
-           array_agg('REFRESH MATERIALIZED VIEW ' || filled.oid::regclass ORDER BY d.depth),
+           array_agg((SELECT 'REFRESH MATERIALIZED VIEW ' || oid::regclass FROM pg_class
+                      WHERE oid = d.objid AND r.is_view AND relkind = 'm' AND relispopulated) ORDER BY d.depth),
            bool_or(r.making IS NULL) OR EXISTS (SELECT FROM firn_ids._obstacles(target, retyped))
     INTO drops, makes, fills, stuck
-    FROM firn_ids._dependents(target, retyped) d LEFT JOIN firn_ids._remake(d.classid, d.objid) r ON true
-    LEFT JOIN pg_class filled ON r.is_view AND filled.oid = d.objid AND filled.relkind = 'm' AND filled.relispopulated;
+    FROM firn_ids._dependents(target, retyped) d LEFT JOIN firn_ids._remake(d.classid, d.objid) r ON true;
 
     RETURN QUERY
     SELECT target, a.attname::text, p.problem,
