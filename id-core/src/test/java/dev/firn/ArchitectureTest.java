@@ -121,7 +121,7 @@ class ArchitectureTest {
     void theProtocolKnowsTheDatabaseOnlyAsAStore() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages("..postgres", "..connect")
+                .resideOutsideOfPackages("..postgres", "..connect", "..columns")
                 .and()
                 .doNotBelongToAnyOf(Firn.class, Generators.class)
                 .should()

@@ -11,8 +11,10 @@ import jakarta.persistence.ElementCollection;
 import jakarta.persistence.Embeddable;
 import jakarta.persistence.EmbeddedId;
 import jakarta.persistence.Entity;
+import jakarta.persistence.FetchType;
 import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.Id;
+import jakarta.persistence.IdClass;
 import jakarta.persistence.Inheritance;
 import jakarta.persistence.InheritanceType;
 import jakarta.persistence.JoinColumn;
@@ -26,8 +28,11 @@ import jakarta.persistence.Table;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.hibernate.annotations.JoinFormula;
+import org.hibernate.annotations.Subselect;
 import org.hibernate.envers.Audited;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -151,6 +156,95 @@ class NarrowColumnsTest {
         Long code;
     }
 
+    @Entity(name = "account")
+    static class Account {
+        @Id
+        Long id;
+
+        @SnowflakeId
+        @Column(unique = true)
+        Long reference;
+
+        @OneToOne(mappedBy = "account")
+        Card card;
+
+        @OneToOne(mappedBy = "key.account")
+        Seal seal;
+
+        @OneToMany
+        @JoinColumn(name = "listed")
+        Set<Summary> summaries;
+
+        @ElementCollection
+        Map<Thing, Long> counts;
+    }
+
+    @Entity(name = "card")
+    @IdClass(CardKey.class)
+    static class Card {
+        @Id
+        @OneToOne(fetch = FetchType.LAZY)
+        Account account;
+
+        @Id
+        Long serial;
+
+        @ManyToOne(fetch = FetchType.LAZY)
+        @JoinColumn(name = "payer", referencedColumnName = "reference")
+        Account payer;
+
+        @ManyToOne
+        @JoinFormula("serial + 1")
+        Thing computed;
+    }
+
+    record CardKey(Long account, Long serial) implements Serializable {}
+
+    @Embeddable
+    static class SealKey implements Serializable {
+        @OneToOne(fetch = FetchType.LAZY)
+        Account account;
+
+        @ManyToOne
+        Thing thing;
+    }
+
+    @Entity(name = "seal")
+    static class Seal {
+        @EmbeddedId
+        SealKey key;
+    }
+
+    @Entity(name = "summary")
+    @Subselect("SELECT 1 AS id, 1 AS thing_id, 1 AS listed")
+    static class Summary {
+        @Id
+        Long id;
+
+        @ManyToOne
+        Thing thing;
+    }
+
+    /** Creates the tables, and then takes away their foreign keys and makes every number an integer. */
+    private List<String> namedWhenNarrow(Class<?>... entities) {
+        factories.build(entities).close();
+        database.rows("""
+                SELECT format('ALTER TABLE %s DROP CONSTRAINT %I', conrelid::regclass, conname) FROM pg_constraint WHERE contype = 'f'
+                UNION ALL SELECT format('ALTER TABLE %I ALTER %I TYPE integer', table_name, column_name)
+                FROM information_schema.columns WHERE table_schema = 'public' AND data_type = 'bigint'
+                """).forEach(database::execute);
+        return faultsIn(factories.with("hibernate.hbm2ddl.auto", "none").refusalOf(entities)).stream()
+                .map(fault -> fault.replace(" is integer", "").toLowerCase(Locale.ROOT))
+                .toList();
+    }
+
+    @Test
+    void unusualAssociationsAreFollowedOrPassedOver() {
+        assertThat(namedWhenNarrow(Thing.class, Account.class, Card.class, Seal.class, Summary.class))
+                .containsExactlyInAnyOrder(
+                        "thing.id", "account.reference", "account_counts.counts_key", "card.payer", "seal.thing_id");
+    }
+
     private static List<String> faultsIn(String refusal) {
         return Pattern.compile("(?<= )\\S+\\.\\S+ is [^,.]+")
                 .matcher(refusal.lines().findFirst().orElse(""))
@@ -161,18 +255,14 @@ class NarrowColumnsTest {
 
     @Test
     void everyColumnThatTheMappingCopiesAnIdToIsNamedThoughNoneHasAForeignKey() {
-        Class<?>[] entities = {
-            Customer.class, Company.class, Counted.class, Profile.class, Note.class, Memo.class, Ticket.class
-        };
-        factories.build(entities).close();
-        database.rows("""
-                SELECT format('ALTER TABLE %s DROP CONSTRAINT %I', conrelid::regclass, conname) FROM pg_constraint WHERE contype = 'f'
-                UNION ALL SELECT format('ALTER TABLE %I ALTER %I TYPE integer', table_name, column_name)
-                FROM information_schema.columns WHERE table_schema = 'public' AND data_type = 'bigint'
-                """).forEach(database::execute);
-
-        assertThat(faultsIn(factories.with("hibernate.hbm2ddl.auto", "none").refusalOf(entities)))
-                .map(fault -> fault.replace(" is integer", "").toLowerCase(Locale.ROOT))
+        assertThat(namedWhenNarrow(
+                        Customer.class,
+                        Company.class,
+                        Counted.class,
+                        Profile.class,
+                        Note.class,
+                        Memo.class,
+                        Ticket.class))
                 .containsExactlyInAnyOrder(
                         "customer.id",
                         "customer_aud.id",
