@@ -137,8 +137,11 @@ class JsonTest {
     @AutoClose
     private final Apps apps = new Apps();
 
-    private final ApplicationContext context =
-            apps.start(List.of(Shop.class, Routes.class), WEB, "firn.public-id.key=AAECAwQFBgcICQoLDA0ODw==");
+    private final ApplicationContext context = apps.start(
+            List.of(Shop.class, Routes.class),
+            WEB,
+            "firn.public-id.key=AAECAwQFBgcICQoLDA0ODw==",
+            "firn.json.large-numbers=number");
 
     @Test
     void anIdIsWrittenAsAStringAndReadAsEitherWhileOtherLongsStayNumbers() {
