@@ -107,7 +107,10 @@ final class Logins {
         if (pending != null && !pending.destination.isSameAs(destination)) {
             giveUp();
         } else if (pending != null && !pending.result.isDone() && nanosLeftFor(pending) <= 0) {
+            Login overdue = pending;
             giveUp();
+            // The driver notes a silent host as the login ends. A login that began sooner would wait on that host too.
+            awaitEndOf(List.of(overdue));
             limitMillis = Math.max(limitMillis, Math.min(2 * limitMillis, MOST_BY_DOUBLING_MILLIS));
         }
         if (pending == null) {
@@ -141,6 +144,11 @@ final class Logins {
             giveUp();
             ending = List.copyOf(givenUp);
         }
+        awaitEndOf(ending);
+    }
+
+    /** Waits only a moment, because a thread may be stuck for good. */
+    private void awaitEndOf(List<Login> ending) {
         long endNanos = time.monotonicNanos() + MILLISECONDS.toNanos(JOIN_MILLIS);
         try {
             for (Login login : ending) {

@@ -17,6 +17,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
@@ -129,6 +130,33 @@ class LoginsTest implements Time {
         await().until(() -> asked.size() == 3 && !asked.get(1).isAlive());
         logins.close();
         await().until(() -> asked.stream().noneMatch(Thread::isAlive));
+    }
+
+    @Test
+    void theNextLoginWaitsUntilTheDriverHasNotedTheSilentHost() throws SQLException {
+        Destination twoHosts = Destination.borrowed((ConnectorDataSource) () -> {
+            if (healed) {
+                return database.dataSource().getConnection();
+            }
+            asked.add(Thread.currentThread());
+            try {
+                new CountDownLatch(1).await();
+            } catch (InterruptedException e) {
+                // The driver needs a moment to unwind, and only then remembers to avoid this host.
+                new CompletableFuture<>()
+                        .completeOnTimeout(true, 20, TimeUnit.MILLISECONDS)
+                        .join();
+                healed = true;
+            }
+            throw new SQLException("The first host is silent.");
+        });
+        askFor(5, twoHosts);
+        await().until(() -> asked.size() == 1);
+
+        Arrival arrival = await().until(() -> logins.await(twoHosts, 0), it -> it != null);
+
+        arrival.loan().giveBack();
+        assertThat(asked).as("logins that tried the silent host").hasSize(1);
     }
 
     @Test
