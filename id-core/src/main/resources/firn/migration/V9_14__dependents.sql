@@ -32,6 +32,8 @@ BEGIN
                     ELSE d.classid NOT IN ('pg_constraint'::regclass, 'pg_statistic_ext'::regclass) END
                 WHEN f.classid = 'pg_class'::regclass THEN (SELECT relkind IN ('v', 'm') FROM pg_class WHERE oid = f.objid)
                     AND (d.deptype <> 'i' OR d.classid = 'pg_type'::regclass)
+                -- A partition's copy of a trigger depends on the original, and not on the columns in its condition.
+                WHEN f.classid = 'pg_trigger'::regclass THEN d.classid = 'pg_trigger'::regclass
                 ELSE f.classid = 'pg_type'::regclass END
             OFFSET 0
         ) next

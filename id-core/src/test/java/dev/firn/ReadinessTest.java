@@ -24,7 +24,9 @@ class ReadinessTest {
                 FROM pg_class c WHERE relnamespace::regnamespace::text !~ '^(pg_|information|firn)'
             UNION ALL SELECT concat_ws(' ', attrelid::regclass, attname, attacl, attcollation, col_description(attrelid, attnum))
                 FROM pg_attribute WHERE attrelid >= 16384 AND attnum > 0 AND attrelid::regclass::text !~ '^pg_toast'
-            UNION ALL SELECT concat_ws(' ', pg_get_triggerdef(oid), tgenabled, obj_description(oid)) FROM pg_trigger WHERE NOT tgisinternal
+            UNION ALL SELECT concat_ws(' ', pg_get_triggerdef(oid), tgenabled, obj_description(oid)) FROM pg_trigger
+                -- PostgreSQL 14 counts a partition's copy of a trigger as internal.
+                WHERE NOT tgisinternal OR tgconstraint = 0
             UNION ALL SELECT concat_ws(' ', pg_get_ruledef(oid), ev_enabled) FROM pg_rewrite WHERE rulename <> '_RETURN'
             UNION ALL SELECT p::text FROM pg_policies p
             UNION ALL SELECT adrelid::regclass || pg_get_expr(adbin, adrelid) FROM pg_attrdef
@@ -217,6 +219,10 @@ class ReadinessTest {
                 CREATE FUNCTION pass() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NEW; END';
                 CREATE TRIGGER seen AFTER INSERT ON events FOR EACH ROW WHEN (NEW.id > 0) EXECUTE FUNCTION pass();
                 ALTER TABLE events_1 DISABLE TRIGGER seen;
+                CREATE TABLE events_2 PARTITION OF events FOR VALUES FROM ('2030-01-01') TO (MAXVALUE) PARTITION BY RANGE (day);
+                CREATE TABLE events_2_1 PARTITION OF events_2 DEFAULT;
+                ALTER TABLE events_2_1 ENABLE ALWAYS TRIGGER seen;
+                COMMENT ON TRIGGER seen ON events_2_1 IS 'Also for replicated rows';
                 CREATE TABLE notes (event integer, day date);
                 CREATE TABLE remarks (FOREIGN KEY (day, event) REFERENCES events (day, id)) INHERITS (notes);
                 INSERT INTO events (day) VALUES ('2026-01-01'); INSERT INTO remarks VALUES (1, '2026-01-01');
