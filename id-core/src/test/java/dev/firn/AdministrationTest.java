@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.firn.testdb.PostgresServer;
 import dev.firn.testdb.TestDatabase;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -38,6 +39,10 @@ class AdministrationTest {
     private final TestDatabase database = TestDatabase.create();
 
     private Firn.Builder builder() {
+        return builder(database);
+    }
+
+    private static Firn.Builder builder(TestDatabase database) {
         return Firn.builder(database.dataSource()).sqlMinting(true).renewalPeriod(ofMillis(100));
     }
 
@@ -66,7 +71,6 @@ class AdministrationTest {
                 "SELECT format('COMMENT ON VIEW %s IS ''@omit''', oid::regclass)" + RELATIONS + "'v'",
                 "SELECT format('COMMENT ON SEQUENCE %s IS NULL', oid::regclass)" + RELATIONS + "'S'",
                 "SELECT unnest(ARRAY['VACUUM FREEZE ANALYZE', 'REINDEX SCHEMA firn_ids', 'CLUSTER firn_ids.worker_leases USING worker_leases_pkey'])",
-                "SELECT 'VACUUM FULL'",
                 "SELECT format('ALTER FUNCTION %s SET search_path = %L', oid::regprocedure, '')" + FUNCTIONS,
                 "SELECT format('ALTER TABLE %s REPLICA IDENTITY FULL', oid::regclass)" + RELATIONS + "'r'",
                 "SELECT 'CREATE PUBLICATION everything FOR ALL TABLES'",
@@ -79,18 +83,32 @@ class AdministrationTest {
                         + "ANY ('{r,v,S}')) statements (sql)"
             })
     void nothingChangesAfter(String script) {
-        try (LeasedIdGenerator ids = builder().start()) {
+        assertThatNothingChanges(database, () -> runScript(script));
+    }
+
+    /** It rewrites the catalogs that all databases share, and so would stall the other tests on the shared server. */
+    @Test
+    @Tag("long")
+    void nothingChangesAfterVacuumFull() {
+        try (PostgresServer server = PostgresServer.start()) {
+            assertThatNothingChanges(server.database(), () -> server.database().execute("VACUUM FULL"));
+        }
+    }
+
+    private static void assertThatNothingChanges(TestDatabase database, Runnable administration) {
+        try (LeasedIdGenerator ids = builder(database).start()) {
             long minted = database.number("SELECT firn_ids.next_id()");
 
-            runScript(script);
+            administration.run();
 
             awaitRenewals(ids);
-            builder()
+            builder(database)
                     .leaseDuration(ofSeconds(40))
                     .startTimeout(Duration.ZERO)
                     .start()
                     .close();
-            assertThat(notBefore()).isZero();
+            assertThat(database.number("SELECT not_before_ms FROM firn_ids.layout"))
+                    .isZero();
             assertThat(ids.status().leasesLost()).isZero();
             long next = database.number("SELECT firn_ids.next_id()");
             assertThat(next).isGreaterThan(minted);

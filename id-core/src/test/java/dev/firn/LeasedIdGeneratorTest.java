@@ -103,12 +103,6 @@ class LeasedIdGeneratorTest {
     @Test
     void manyRestartsNeitherDrainTheTableNorRepeatAnId() {
         int restarts = Form.shortOrLong(40, 2000);
-        // Autovacuum locks a table to truncate it. On a busy disk that can outlast a release, and the lease is left to
-        // expire.
-        SchemaFiles.runCurrent(database);
-        for (String table : List.of("layout", "worker_leases", "lease_history")) {
-            database.execute("ALTER TABLE firn_ids." + table + " SET (vacuum_truncate = false)");
-        }
         Set<Long> seen = new HashSet<>();
         try (HikariDataSource pool = pool(1, it -> {})) {
             for (int i = 0; i < restarts; i++) {
