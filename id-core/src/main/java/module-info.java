@@ -15,6 +15,8 @@ module dev.firn {
             dev.firn.hibernate,
             dev.firn.spring,
             org.postgresql.jdbc;
+    exports dev.firn.internal.json to
+            dev.firn.spring;
     exports dev.firn.internal.settings to
             dev.firn.hibernate,
             dev.firn.spring;

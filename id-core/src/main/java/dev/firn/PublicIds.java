@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,23 +21,30 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The text is the ID encrypted with FF1 (NIST SP 800-38G) and written as 11 digits of base 62. To change the key without
  * breaking links, add one with a label: its texts are that character and then the 11. Every key of this ring decodes its own
- * texts, and the current one encodes.
+ * texts, and the current one encodes. A {@linkplain #prefixed prefix} tells a reader what kind of thing a text stands for.
  *
  * <pre>{@code
  * PublicIds orders = PublicIds.of(oldKey).withKey('a', newKey).withCurrent('a').scoped("order");
  * }</pre>
  *
- * <p>Instances are thread-safe, and no method changes the keys or the scope of one.
+ * <p>Instances are thread-safe, and no method changes the keys, the scope or the prefix of one.
  */
 public final class PublicIds {
     /** The label is empty or one character. */
     private record Key(String label, Ff1 cipher, LongAdder decodes) {}
 
+    private static final Pattern PREFIX = Pattern.compile("[a-z]{1,12}");
+
     private final List<Key> ring;
     private final Key current;
     private final byte[] tweak;
 
-    private PublicIds(List<Key> keys, String current, byte[] tweak) {
+    /** With its underscore, or empty. */
+    private final String prefix;
+    /** The prefix, the current label, and room for the digits. */
+    private final byte[] template;
+
+    private PublicIds(List<Key> keys, String current, byte[] tweak, String prefix) {
         this.ring = keys.stream()
                 .map(key -> new Key(key.label(), key.cipher().withTweak(tweak), key.decodes()))
                 .toList();
@@ -46,6 +54,8 @@ public final class PublicIds {
                 .findAny()
                 .orElseThrow(() -> Checks.refused(
                         "No public ID key has the label " + current + ".", "Add the key before you make it current."));
+        this.prefix = prefix;
+        this.template = (prefix + current + "0".repeat(Base62.LENGTH)).getBytes(ISO_8859_1);
     }
 
     /**
@@ -54,7 +64,7 @@ public final class PublicIds {
      * @throws IllegalArgumentException unless the key has 16, 24 or 32 bytes
      */
     public static PublicIds of(byte[] key) {
-        return new PublicIds(List.of(key("", key)), "", new byte[0]);
+        return new PublicIds(List.of(key("", key)), "", new byte[0], "");
     }
 
     /**
@@ -63,7 +73,7 @@ public final class PublicIds {
      * @throws IllegalArgumentException also unless the label is one of {@code 0-9a-z}
      */
     public static PublicIds of(char label, byte[] key) {
-        return new PublicIds(List.of(key(label(label), key)), label(label), new byte[0]);
+        return new PublicIds(List.of(key(label(label), key)), label(label), new byte[0], "");
     }
 
     /**
@@ -72,10 +82,11 @@ public final class PublicIds {
      * @throws IllegalArgumentException as {@link #of(char, byte[])} does, or if the label is taken
      */
     public PublicIds withKey(char label, byte[] key) {
-        Checks.that(find(label(label), 1) == null, "The label " + label, "taken", "Give each key a label of its own.");
+        Checks.that(
+                find(label(label), 0, 1) == null, "The label " + label, "taken", "Give each key a label of its own.");
         List<Key> keys = new ArrayList<>(ring);
         keys.add(key(label(label), key));
-        return new PublicIds(keys, current.label(), tweak);
+        return new PublicIds(keys, current.label(), tweak, prefix);
     }
 
     /**
@@ -84,7 +95,7 @@ public final class PublicIds {
      * @throws IllegalArgumentException if there is no such key
      */
     public PublicIds withCurrent(char label) {
-        return new PublicIds(ring, label(label), tweak);
+        return new PublicIds(ring, label(label), tweak, prefix);
     }
 
     /** Returns the same keys under another scope, such as an entity type. One ID has unrelated texts in different scopes. */
@@ -94,7 +105,22 @@ public final class PublicIds {
                 "scope",
                 "not valid Unicode",
                 "Use a plain name.");
-        return new PublicIds(ring, current.label(), scope.getBytes(UTF_8));
+        return new PublicIds(ring, current.label(), scope.getBytes(UTF_8), prefix);
+    }
+
+    /**
+     * Returns the same keys and scope, with texts that begin with a prefix and an underscore: {@code ord_8hexI3xP4NC}. The prefix
+     * is not encrypted, so {@link #decode} also takes a text without it. It refuses one with another prefix.
+     *
+     * @throws IllegalArgumentException unless the prefix is 1 to 12 of the letters {@code a-z}
+     */
+    public PublicIds prefixed(String prefix) {
+        Checks.that(
+                PREFIX.matcher(Checks.present("prefix", prefix)).matches(),
+                "The prefix of a public ID",
+                "'" + prefix + "'",
+                "Use 1 to 12 of the letters a-z, without the underscore.");
+        return new PublicIds(ring, current.label(), tweak, prefix + "_");
     }
 
     /**
@@ -106,10 +132,7 @@ public final class PublicIds {
         if (id < 0) {
             throw new IllegalArgumentException(id + " is no ID. IDs are not negative.");
         }
-        byte[] text = new byte[current.label().length() + Base62.LENGTH];
-        if (!current.label().isEmpty()) {
-            text[0] = (byte) current.label().charAt(0);
-        }
+        byte[] text = template.clone();
         Base62.write(current.cipher().encrypt(id), text);
         return new String(text, ISO_8859_1);
     }
@@ -117,21 +140,22 @@ public final class PublicIds {
     /**
      * Returns the ID of a text.
      *
-     * @throws IllegalArgumentException if no key of the ring gives this text to an ID
+     * @throws IllegalArgumentException if no key of the ring gives this text to an ID, or if it has another prefix
      */
     public long decode(String text) {
-        Key key = find(text, Checks.present("text", text).length() - Base62.LENGTH);
+        int start = Checks.present("text", text).startsWith(prefix) ? prefix.length() : 0;
+        Key key = find(text, start, text.length() - start - Base62.LENGTH);
         if (key == null) {
-            throw notPublicId();
+            throw notPublicId(text);
         }
         long id;
         try {
             id = key.cipher().decrypt(Base62.read(text));
         } catch (NumberFormatException e) {
-            throw notPublicId();
+            throw notPublicId(text);
         }
         if (id < 0) {
-            throw notPublicId();
+            throw notPublicId(text);
         }
         key.decodes().increment();
         return id;
@@ -147,10 +171,10 @@ public final class PublicIds {
         return Collections.unmodifiableMap(counts);
     }
 
-    private @Nullable Key find(String text, int labelLength) {
+    private @Nullable Key find(String text, int start, int labelLength) {
         for (int i = 0; i < ring.size(); i++) {
             Key key = ring.get(i);
-            if (key.label().length() == labelLength && text.startsWith(key.label())) {
+            if (key.label().length() == labelLength && text.startsWith(key.label(), start)) {
                 return key;
             }
         }
@@ -176,7 +200,12 @@ public final class PublicIds {
         return new Key(label, Ff1.of(key), new LongAdder());
     }
 
-    private static IllegalArgumentException notPublicId() {
+    /** The text is not quoted, because a client chose it. */
+    private IllegalArgumentException notPublicId(String text) {
+        if (text.contains("_") && !prefix.isEmpty() && !text.startsWith(prefix)) {
+            return new IllegalArgumentException(
+                    "The text is the ID of something else. Pass one that begins with '" + prefix + "'.");
+        }
         return new IllegalArgumentException(
                 "The text is no public ID, or its key was removed. Pass the letters and digits exactly as they were issued.");
     }

@@ -48,6 +48,57 @@ class PublicIdsTest {
         assertThat(publicIds.decode(text)).isEqualTo(id);
     }
 
+    @ParameterizedTest
+    @MethodSource("vectors")
+    void aPrefixStandsBeforeTheSameTextAndMayBeLeftOut(String key, String scope, long id, String text) {
+        PublicIds orders =
+                PublicIds.of(Base64.getDecoder().decode(key)).prefixed("ord").scoped(scope);
+
+        assertThat(orders.encode(id)).isEqualTo("ord_" + text);
+        assertThat(Stream.of("ord_" + text, text).map(orders::decode)).containsOnly(id);
+    }
+
+    @Test
+    void aPrefixWorksWithEveryKeyOfTheRing() {
+        PublicIds before = ORDERS.prefixed("abcdefghijkl");
+        PublicIds after = before.withKey('a', new byte[32]).withCurrent('a');
+
+        assertThat(after.encode(7)).matches("abcdefghijkl_a[0-9A-Za-z]{11}");
+        assertThat(Stream.of(
+                                ORDERS.encode(7),
+                                before.encode(7),
+                                after.encode(7),
+                                after.encode(7).substring(13))
+                        .map(after::decode))
+                .containsOnly(7L);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"cus_", "or_", "orde_", "ORD_", "_", "xord_"})
+    void anotherPrefixIsRefusedAndTheRightOneNamed(String other) {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> ORDERS.prefixed("ord").decode(other + ORDERS.encode(7)))
+                .withMessageContaining("'ord_'");
+        assertThatIllegalArgumentException().isThrownBy(() -> ORDERS.decode(other + ORDERS.encode(7)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"ord_", "ord_7", "ord_ord_EEBLMg59oZf", "ord__EEBLMg59oZf", "ordEEBLMg59oZf"})
+    void aPrefixMakesNoOtherTextAnId(String text) {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> ORDERS.prefixed("ord").decode(text))
+                .withMessageContaining("no public ID");
+    }
+
+    @ParameterizedTest
+    @NullAndEmptySource
+    @ValueSource(strings = {"Ord", "ord_", "ord1", "or d", "ord\n", "örd", "abcdefghijklm"})
+    void aBadPrefixIsRefused(String prefix) {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> ORDERS.prefixed(prefix))
+                .withMessageContaining("prefix");
+    }
+
     static Stream<String[]> labelledVectors() throws IOException {
         return Vectors.read("public-id-ring.tsv").stream();
     }

@@ -35,7 +35,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Drives an {@link Assembly}'s lease on a thread of its own, so that lease work never joins a caller's transaction. */
-final class ThreadedGenerator implements LeasedIdGenerator {
+final class ThreadedGenerator implements LeasedIdGenerator, FirstLease {
     private static final long RELEASE_MILLIS = 4_000;
     private static final long CUT_OFF_MILLIS = 500;
     /** The least that the thread sleeps after a defect, so that it neither dies nor spins. */
@@ -179,6 +179,11 @@ final class ThreadedGenerator implements LeasedIdGenerator {
     @Override
     public Optional<String> mintedBy(long id) {
         return read(() -> store.mintedBy(id));
+    }
+
+    @Override
+    public Optional<Instant> firstLease() {
+        return read(store::firstLeaseMillis).map(Instant::ofEpochMilli);
     }
 
     private interface Reading<T> {

@@ -20,4 +20,10 @@ import java.lang.annotation.Target;
 public @interface PublicId {
     /** The scope, such as the entity type. Changing it changes every public ID. */
     String value() default "";
+
+    /**
+     * What the text begins with, before an underscore: 1 to 12 of the letters {@code a-z}, or nothing. Text without the prefix is
+     * still read, so adding one breaks no link. Two scopes may not share a prefix.
+     */
+    String prefix() default "";
 }

@@ -26,9 +26,9 @@ class ArchitectureTest {
                                         .matches(
                                                 ".*(Jackson|Boot4|Kotlin|OpenApi|Springdoc|rest|Flux|Quoting(Codecs|Encoder)|jdbc|TestContexts).*"))
                         .map(JavaClass::reflect)))
-                .as("only the way from Hibernate's service loader to the open contexts")
+                .as("only the ways to the open contexts from what Hibernate and Jackson instantiate")
                 .map(field -> field.getDeclaringClass().getSimpleName() + "." + field.getName())
-                .containsExactly("HandBuiltUnits.OPEN");
+                .containsExactlyInAnyOrder("HandBuiltUnits.OPEN", "OpenContexts.WITH_KEYS");
         fields().that().areStatic().should().beFinal().check(STARTER);
     }
 

@@ -206,7 +206,13 @@ public enum Setting {
             Type.TEXT,
             null,
             none(),
-            "The label of the key that makes new public IDs. Defaults to firn.public-id.key.");
+            "The label of the key that makes new public IDs. Defaults to firn.public-id.key."),
+    PUBLIC_ID_ACCEPT_RAW_UP_TO(
+            "public-id.accept-raw-up-to",
+            Type.LONG,
+            null,
+            Bound.notNegative(),
+            "The highest key from before Firn that a client may send in place of its public ID. Defaults to none.");
 
     /** What may follow the name of a setting of the type {@link Type#SECRETS}. */
     public static final List<String> LABELS = List.of("0123456789abcdefghijklmnopqrstuvwxyz".split(""));

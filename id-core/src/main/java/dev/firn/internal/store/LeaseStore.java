@@ -42,6 +42,11 @@ public interface LeaseStore extends AutoCloseable {
         return Optional.empty();
     }
 
+    /** Reads the time of the first lease, if that is on record. Any thread may call this. */
+    default Optional<Long> firstLeaseMillis() throws StoreException {
+        return Optional.empty();
+    }
+
     @Override
     void close();
 }

@@ -5,6 +5,8 @@ import dev.firn.IdGenerationException;
 import dev.firn.IdLayout;
 import dev.firn.LeasedIdGenerator;
 import dev.firn.WorkerLease;
+import dev.firn.internal.FirstLease;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
@@ -24,7 +26,11 @@ import org.springframework.context.event.ContextClosedEvent;
  * like: then it holds neither lease nor socket until it is started again.
  */
 final class ContextGenerator
-        implements LeasedIdGenerator, SmartLifecycle, DisposableBean, ApplicationListener<ContextClosedEvent> {
+        implements LeasedIdGenerator,
+                FirstLease,
+                SmartLifecycle,
+                DisposableBean,
+                ApplicationListener<ContextClosedEvent> {
     private final Supplier<LeasedIdGenerator> starter;
     private final IdLayout layout;
     private final ApplicationContext context;
@@ -132,6 +138,11 @@ final class ContextGenerator
     @Override
     public Optional<String> mintedBy(long id) {
         return started().mintedBy(id);
+    }
+
+    @Override
+    public Optional<Instant> firstLease() {
+        return ((FirstLease) started()).firstLease();
     }
 
     private LeasedIdGenerator started() {

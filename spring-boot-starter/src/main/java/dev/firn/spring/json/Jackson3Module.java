@@ -265,7 +265,8 @@ public final class Jackson3Module extends SimpleModule {
         try {
             return JsonRules.read(format, wanted, string, digits);
         } catch (IllegalArgumentException e) {
-            throw context.weirdStringException(string == null ? digits : string, wanted, e.getMessage());
+            throw context.weirdStringException(string == null ? digits : string, wanted, e.getMessage())
+                    .withCause(e);
         } catch (IllegalStateException e) {
             return context.reportBadDefinition(wanted, e.getMessage());
         }

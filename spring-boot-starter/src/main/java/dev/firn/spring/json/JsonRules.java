@@ -147,7 +147,7 @@ public record JsonRules(IdFormats formats) {
      * @param digits null unless it is a whole number. A fraction or an exponent may have been rounded on its way.
      */
     static Object read(IdFormat format, Class<?> wanted, @Nullable String string, @Nullable String digits) {
-        Object id = format.read(string != null ? string : digits == null || format.isPublic() ? "" : digits);
+        Object id = digits != null ? format.readNumber(digits) : format.read(string == null ? "" : string);
         return isLong(wanted) && id instanceof TypedId typed ? typed.value() : id;
     }
 

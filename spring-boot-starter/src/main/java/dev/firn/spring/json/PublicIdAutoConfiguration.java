@@ -1,8 +1,10 @@
 package dev.firn.spring.json;
 
 import dev.firn.PublicIds;
+import dev.firn.spring.oldkeys.RawKeyLimit;
 import dev.firn.spring.text.IdFormats;
 import dev.firn.spring.text.KeyRing;
+import dev.firn.spring.text.PrefixCheck;
 import dev.firn.spring.web.WebIdsConfiguration;
 import java.lang.System.Logger.Level;
 import java.util.List;
@@ -12,6 +14,7 @@ import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
@@ -33,7 +36,11 @@ final class PublicIdAutoConfiguration {
 
     @Bean
     @Lazy(false)
-    IdFormats firnIdFormats(ObjectProvider<PublicIds> publicIds, ListableBeanFactory beans, Environment environment) {
+    IdFormats firnIdFormats(
+            ObjectProvider<PublicIds> publicIds,
+            ListableBeanFactory beans,
+            Environment environment,
+            RawKeyLimit rawKeys) {
         List<String> names = List.of(BeanFactoryUtils.beanNamesForTypeIncludingAncestors(beans, PublicIds.class));
         if (!names.isEmpty() && !names.contains("firnPublicIds") && new KeyRing(environment).isSet()) {
             System.getLogger("dev.firn")
@@ -44,7 +51,18 @@ final class PublicIdAutoConfiguration {
                                     + ". New links use that bean's key. To keep old links under a new key, remove the bean"
                                     + " and use the key ring: firn.public-id.keys.<label> and firn.public-id.current.");
         }
-        return IdFormats.from(publicIds, !names.isEmpty());
+        return IdFormats.from(publicIds, !names.isEmpty(), rawKeys);
+    }
+
+    @Bean
+    RawKeyLimit firnRawKeyLimit(ConfigurableApplicationContext context) {
+        return new RawKeyLimit(context);
+    }
+
+    @Bean
+    @Lazy(false)
+    PrefixCheck firnPrefixCheck(IdFormats formats, ListableBeanFactory beans) {
+        return new PrefixCheck(formats, beans);
     }
 
     @Configuration(proxyBeanMethods = false)

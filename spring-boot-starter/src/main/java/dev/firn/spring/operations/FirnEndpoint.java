@@ -4,13 +4,14 @@ import dev.firn.IdGenerationException;
 import dev.firn.IdGenerator;
 import dev.firn.LeasedIdGenerator;
 import dev.firn.WorkerLease;
-import dev.firn.spring.http.IdText;
+import dev.firn.spring.text.IdFormats;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.actuate.endpoint.InvalidEndpointRequestException;
 import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
@@ -20,8 +21,10 @@ import org.springframework.boot.actuate.endpoint.annotation.Selector;
 @Endpoint(id = "firn")
 final class FirnEndpoint {
     private final IdGenerator generator;
+    private final ObjectProvider<IdFormats> formats;
 
-    FirnEndpoint(IdGenerator generator) {
+    FirnEndpoint(IdGenerator generator, ObjectProvider<IdFormats> formats) {
+        this.formats = formats;
         this.generator = generator;
     }
 
@@ -36,22 +39,14 @@ final class FirnEndpoint {
         return report;
     }
 
+    /** Boot 3 takes a parameter for optional only by Spring's own annotation. */
     @ReadOperation
-    public Map<String, Object> decode(@Selector String id) {
-        Map<String, Object> report;
+    public Map<String, Object> decode(@Selector String id, @org.springframework.lang.Nullable String scope) {
         try {
-            report = new LinkedHashMap<>(IdText.decode(generator.layout(), id));
+            return new IdLookup(generator, formats.getIfUnique()).describe(id, scope);
         } catch (IllegalArgumentException e) {
             throw new InvalidEndpointRequestException(String.valueOf(e.getMessage()), String.valueOf(e.getMessage()));
         }
-        if (generator instanceof LeasedIdGenerator leased) {
-            try {
-                leased.mintedBy(Long.parseLong(id)).ifPresent(holder -> report.put("mintedBy", holder));
-            } catch (IdGenerationException e) {
-                report.put("error", e.problem());
-            }
-        }
-        return report;
     }
 
     /** Workers that were never used are counted, but not listed. */

@@ -7,6 +7,7 @@ import dev.firn.PublicIds;
 import dev.firn.internal.settings.Setting;
 import dev.firn.internal.settings.Spelling;
 import dev.firn.spring.FirnAutoConfiguration;
+import dev.firn.spring.text.IdFormats;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -86,8 +87,8 @@ final class OperationsAutoConfiguration {
         @ConditionalOnSingleCandidate(IdGenerator.class)
         @ConditionalOnMissingBean(name = "firnEndpoint")
         @ConditionalOnAvailableEndpoint
-        FirnEndpoint firnEndpoint(IdGenerator generator) {
-            return new FirnEndpoint(generator);
+        FirnEndpoint firnEndpoint(IdGenerator generator, ObjectProvider<IdFormats> formats) {
+            return new FirnEndpoint(generator, formats);
         }
 
         /** Hides the secrets even from an {@code env} or {@code configprops} endpoint that is set to show values. */

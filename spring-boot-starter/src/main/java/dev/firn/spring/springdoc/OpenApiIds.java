@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
 import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
 import dev.firn.internal.settings.Spelling;
+import dev.firn.spring.PublicId;
 import dev.firn.spring.json.Jackson2Module;
 import dev.firn.spring.json.JsonMember;
 import dev.firn.spring.json.JsonRules;
@@ -38,7 +39,7 @@ import org.springframework.core.convert.TypeDescriptor;
 @SuppressWarnings("rawtypes") // Swagger's own signatures have raw schemas.
 final class OpenApiIds implements ModelConverter, ParameterCustomizer {
     static final String DIGITS = "^-?[0-9]+$";
-    private static final String PUBLIC = "^[0-9a-z]?[0-9A-Za-z]{11}$";
+    private static final String PUBLIC = "[0-9a-z]?[0-9A-Za-z]{11}$";
 
     private final IdFormats formats;
     private final JsonRules rules;
@@ -89,9 +90,11 @@ final class OpenApiIds implements ModelConverter, ParameterCustomizer {
     @Override
     public @Nullable Parameter customize(@Nullable Parameter described, MethodParameter parameter) {
         BindingTarget target = BindingTarget.of(new TypeDescriptor(parameter), formats);
-        IdFormat format = formats.of(target.held());
-        if (described != null && (target.publicId() != null || format != null)) {
-            describe(described.getSchema(), target.publicId() == null && format != null ? patternOf(format) : PUBLIC);
+        IdFormat format = target.publicId() == null
+                ? formats.of(target.held())
+                : formats.of(target.held(), target.publicId(), parameter);
+        if (described != null && format != null) {
+            describe(described.getSchema(), patternOf(format));
         }
         return described;
     }
@@ -141,7 +144,8 @@ final class OpenApiIds implements ModelConverter, ParameterCustomizer {
         JsonIdentityInfo identity = member.held().getAnnotation(JsonIdentityInfo.class);
         JsonIdentityReference reference = member.annotation(JsonIdentityReference.class);
         if (identity != null && reference != null && reference.alwaysAsId()) {
-            return formats.annotationsOf(member.held()).byName().containsKey(identity.property()) ? PUBLIC : null;
+            PublicId publicId = formats.annotationsOf(member.held()).byName().get(identity.property());
+            return publicId == null ? null : publicPattern(publicId.prefix());
         }
         JsonFormat shape = member.annotation(JsonFormat.class);
         return shape != null
@@ -153,7 +157,12 @@ final class OpenApiIds implements ModelConverter, ParameterCustomizer {
     }
 
     private static String patternOf(IdFormat format) {
-        return format.isPublic() ? PUBLIC : DIGITS;
+        return format.isPublic() ? publicPattern(format.prefix()) : DIGITS;
+    }
+
+    /** It describes the text that is issued. An old link without the prefix is still read. */
+    private static String publicPattern(String prefix) {
+        return "^" + (prefix.isEmpty() ? "" : prefix + "_") + PUBLIC;
     }
 
     /** Turns the schema, or that of its elements, into a string. */

@@ -1,8 +1,8 @@
 package dev.firn.spring.text;
 
-/** How the IDs of one class, property or parameter are written and read. Both throw {@link IllegalStateException} if the application is at fault. */
+/** How the IDs of one class, property or parameter are written and read. The methods throw {@link IllegalStateException} if the application is at fault. */
 public interface IdFormat {
-    /** Takes a {@code Long} or a typed ID. */
+    /** Returns the text for the web of a {@code Long} or a typed ID. */
     String write(Object id);
 
     /**
@@ -12,7 +12,18 @@ public interface IdFormat {
      */
     Object read(String text);
 
+    /** As {@link #read}, for a whole number in JSON. No public ID is one, although its text may happen to be all digits. */
+    Object readNumber(String digits);
+
+    /** As {@link #read}, for text that no client has chosen: digits are always taken, and so is public text. */
+    Object readStored(String text);
+
     boolean isPublic();
+
+    /** Returns what public text begins with before its underscore, which may be empty. */
+    default String prefix() {
+        return "";
+    }
 
     /** Fails only when a value is converted, so that the class that holds it can still be inspected. */
     record Refused(String problem, String cure) implements IdFormat {
@@ -23,6 +34,16 @@ public interface IdFormat {
 
         @Override
         public Object read(String text) {
+            throw error();
+        }
+
+        @Override
+        public Object readNumber(String digits) {
+            throw error();
+        }
+
+        @Override
+        public Object readStored(String text) {
             throw error();
         }
 

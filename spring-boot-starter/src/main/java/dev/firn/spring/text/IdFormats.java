@@ -8,36 +8,67 @@ import dev.firn.spring.PublicId;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongFunction;
+import java.util.function.LongPredicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
 
 /** Gives each class, property and parameter its format, with the application's keys. It remembers what it has learnt about each class. */
-public final class IdFormats {
-    private final boolean hasKey;
-    private final Supplier<PublicIds> keys;
-    private final Map<String, PublicIds> byScope = new ConcurrentHashMap<>();
+public final class IdFormats implements AutoCloseable {
+    public static final String NOT_THE_CONTEXTS_MAPPER =
+            "Spring's web classes have built this Jackson mapper, and it does not have the key of @PublicId."
+                    + " For an HTTP client, start from the builder that Boot injects, or make the client a bean."
+                    + " For storage, give the mapper the attribute firn.ids=stored, and it writes digits.";
+
+    private enum Keys {
+        SET,
+        MISSING,
+        OUTSIDE_A_CONTEXT
+    }
+
+    private final Keys keys;
+    private final Scopes scopes;
+    private final LongPredicate acceptedRaw;
     private final Map<Class<?>, PublicIdAnnotations> annotations = new ConcurrentHashMap<>();
     private final Map<Class<?>, LongFunction<?>> factories = new ConcurrentHashMap<>();
 
-    private IdFormats(boolean hasKey, Supplier<PublicIds> keys) {
-        this.hasKey = hasKey;
+    private IdFormats(Keys keys, Supplier<PublicIds> ring, LongPredicate acceptedRaw) {
         this.keys = keys;
+        this.scopes = new Scopes(ring);
+        this.acceptedRaw = acceptedRaw;
     }
 
-    public static IdFormats from(ObjectProvider<PublicIds> bean, boolean isDefined) {
-        return new IdFormats(
-                isDefined,
+    /**
+     * Returns the formats of an application context. Until they are closed, mappers outside the context read with its keys too.
+     *
+     * @param acceptedRaw the keys that a client may send in place of their public IDs
+     */
+    public static IdFormats from(ObjectProvider<PublicIds> bean, boolean isDefined, LongPredicate acceptedRaw) {
+        IdFormats formats = new IdFormats(
+                isDefined ? Keys.SET : Keys.MISSING,
                 () -> bean.getIfAvailable(() -> {
                     throw new IllegalStateException(noKey("in use").getMessage());
-                }));
+                }),
+                acceptedRaw);
+        if (isDefined) {
+            OpenContexts.add(formats.scopes);
+        }
+        return formats;
     }
 
+    /** Returns formats for a mapper that belongs to no context. They can read public text, but not write it. */
     public static IdFormats withoutKey() {
-        return new IdFormats(false, () -> {
-            throw new IllegalStateException(
-                    "This Jackson mapper does not have the key of @PublicId. Use Boot's mapper, or add the bean firnJackson3Module to this one.");
-        });
+        return new IdFormats(
+                Keys.OUTSIDE_A_CONTEXT,
+                () -> {
+                    throw new IllegalStateException(NOT_THE_CONTEXTS_MAPPER);
+                },
+                key -> false);
+    }
+
+    @Override
+    public void close() {
+        OpenContexts.remove(scopes);
     }
 
     public static IdGenerationException noKey(String where) {
@@ -48,7 +79,11 @@ public final class IdFormats {
     }
 
     public boolean hasKey() {
-        return hasKey;
+        return keys == Keys.SET;
+    }
+
+    public Scopes scopes() {
+        return scopes;
     }
 
     public static boolean isTyped(Class<?> type) {
@@ -67,7 +102,7 @@ public final class IdFormats {
     public @Nullable IdFormat of(Class<?> type) {
         PublicId publicId = annotationsOf(type).onClass();
         if (isTyped(type)) {
-            return new Format(type, publicId);
+            return new DeclaredFormat(this, type, publicId);
         }
         return publicId == null
                 ? null
@@ -79,7 +114,7 @@ public final class IdFormats {
     /** Returns the format of an annotated property or parameter, whose values are of this type. */
     public IdFormat of(Class<?> type, PublicId publicId, Object element) {
         return isTyped(type) || isLong(type)
-                ? new Format(type, publicId)
+                ? new DeclaredFormat(this, type, publicId)
                 : new IdFormat.Refused(
                         "@PublicId is on " + element + ", which holds " + type.getSimpleName() + ".",
                         "Put it on a long, a Long, a typed ID, or a collection of them.");
@@ -96,8 +131,16 @@ public final class IdFormats {
         return publicId == null ? of(key.type()) : of(key.type(), publicId, "the key of " + entity.getName());
     }
 
-    private PublicIds scoped(PublicId publicId) {
-        return byScope.computeIfAbsent(publicId.value(), scope -> keys.get().scoped(scope));
+    boolean isOutsideAContext() {
+        return keys == Keys.OUTSIDE_A_CONTEXT;
+    }
+
+    boolean acceptsRaw(long key) {
+        return acceptedRaw.test(key);
+    }
+
+    LongFunction<?> factoryOf(Class<?> type) {
+        return factories.computeIfAbsent(type, IdFormats::factory);
     }
 
     private static LongFunction<?> factory(Class<?> type) {
@@ -106,59 +149,6 @@ public final class IdFormats {
         } catch (IllegalArgumentException e) {
             // Not the caller's fault, so no status 400.
             throw new IllegalStateException(e.getMessage());
-        }
-    }
-
-    private final class Format implements IdFormat {
-        private final Class<?> type;
-        private final @Nullable PublicId publicId;
-
-        Format(Class<?> type, @Nullable PublicId publicId) {
-            this.type = type;
-            this.publicId = publicId;
-        }
-
-        @Override
-        public String write(Object id) {
-            long value = id instanceof TypedId typed ? typed.value() : (Long) id;
-            // A public type may stand where only its interface is declared.
-            PublicId scope = publicId == null ? annotationsOf(id.getClass()).onClass() : publicId;
-            return scope == null ? Long.toString(value) : scoped(scope).encode(value);
-        }
-
-        @Override
-        public Object read(String text) {
-            long value = publicId == null ? parse(text) : scoped(publicId).decode(text);
-            if (!isTyped(type)) {
-                return value;
-            }
-            LongFunction<?> factory = factories.computeIfAbsent(type, IdFormats::factory);
-            try {
-                return factory.apply(value);
-            } catch (RuntimeException e) {
-                // The constructor's own message may quote the raw ID, and can reach the caller.
-                throw new IllegalArgumentException("The text is no " + type.getSimpleName() + "."
-                        + (publicId == null ? " " + e.getMessage() : ""));
-            }
-        }
-
-        @Override
-        public boolean isPublic() {
-            return publicId != null;
-        }
-
-        /** An ID has one spelling, so no sign, blank, leading zero or foreign digit. */
-        private long parse(String text) {
-            try {
-                long value = Long.parseLong(text);
-                if (Long.toString(value).equals(text)) {
-                    return value;
-                }
-            } catch (NumberFormatException e) {
-                // Refused below.
-            }
-            throw new IllegalArgumentException(
-                    "The text is no " + type.getSimpleName() + ". Pass its digits exactly as they were issued.");
         }
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.firn.spring.text.IdFormat;
 import dev.firn.spring.text.IdFormats;
+import dev.firn.spring.text.OtherPrefixException;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -54,7 +55,8 @@ record EntityConverter(IdFormats formats, ConversionService service) implements 
             return key.read(text);
         } catch (IllegalArgumentException e) {
             // Spring's own parser drops blanks, and takes hexadecimal.
-            if (NUMBER.matcher(StringUtils.trimAllWhitespace(text)).matches()) {
+            if (e instanceof OtherPrefixException
+                    || NUMBER.matcher(StringUtils.trimAllWhitespace(text)).matches()) {
                 throw e;
             }
             return text;

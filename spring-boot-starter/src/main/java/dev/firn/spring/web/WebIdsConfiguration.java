@@ -15,6 +15,11 @@ import org.springframework.context.annotation.Lazy;
 public final class WebIdsConfiguration {
     WebIdsConfiguration() {}
 
+    @Bean
+    OtherPrefixReply firnOtherPrefixReply() {
+        return new OtherPrefixReply();
+    }
+
     /** Lazy, because only a web stack that is in use asks for it. */
     @Bean
     @Lazy

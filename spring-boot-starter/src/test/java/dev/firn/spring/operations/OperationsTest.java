@@ -149,8 +149,7 @@ class OperationsTest {
         assertThat(report.<Integer>read("$.fleet.free")).isEqualTo(2);
         assertThat(report.<String>read("$.node.holder")).isEqualTo(report.read("$.fleet.leases[0].holder"));
         assertThat(get(context, "/actuator/firn/419565569").body())
-                .isEqualTo(
-                        "{\"timestamp\":\"2024-01-01T00:00:00.100Z\",\"datacenterId\":0,\"workerId\":33,\"sequence\":1}");
+                .isEqualTo("{\"id\":\"419565569\",\"origin\":\"from before Firn\"}");
         long id = Apps.save(context);
         assertThat(JsonPath.<String>read(get(context, "/actuator/firn/" + id).body(), "$.mintedBy"))
                 .isEqualTo(report.read("$.node.holder"))

@@ -68,6 +68,10 @@ final class LeaseSql {
         return "SELECT %s.minted_by(%s)".formatted(schema, id);
     }
 
+    String firstLease() {
+        return "SELECT first_lease_ms FROM %s.constants()".formatted(schema);
+    }
+
     String rows() {
         return "SELECT worker_id, state, holder, %s, last_seen_ms FROM %s.lease_states ORDER BY worker_id"
                 .formatted(EXPIRES_MS, schema);

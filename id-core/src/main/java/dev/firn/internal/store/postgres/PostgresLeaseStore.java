@@ -96,6 +96,12 @@ public final class PostgresLeaseStore implements LeaseStore {
     }
 
     @Override
+    public Optional<Long> firstLeaseMillis() throws StoreException {
+        return reads.run(transaction ->
+                transaction.queryOne(sql.firstLease(), row -> Optional.ofNullable(row.getObject(1, Long.class))));
+    }
+
+    @Override
     public void close() {
         minters.close();
         transactions.close();
