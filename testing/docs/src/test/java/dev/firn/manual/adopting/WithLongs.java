@@ -71,7 +71,9 @@ public final class WithLongs implements Release {
     @Override
     public void pay(Session session, long id) {
         Invoice invoice = new Invoice();
-        invoice.order = session.find(Order.class, id);
+        // Unlike find, this does not turn an error of the database into null.
+        invoice.order = session.createSelectionQuery("from orders where id = " + id, Order.class)
+                .getSingleResult();
         invoice.order.paid = true;
         invoice.order.customer.name = "Regular";
         session.persist(invoice);
