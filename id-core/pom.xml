@@ -18,6 +18,18 @@
   </properties>
 
   <dependencies>
+    <!-- To compile against. Only a Jackson that the application has brought loads the classes that use it. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>${jackson3.version}</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>dev.firn</groupId>
       <artifactId>firn-test-database</artifactId>
@@ -71,6 +83,16 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- The tests here show that the core runs without Jackson. Those of testing/web use it. -->
+          <classpathDependencyExcludes>
+            <exclude>com.fasterxml.jackson.core:*</exclude>
+            <exclude>tools.jackson.core:*</exclude>
+          </classpathDependencyExcludes>
+        </configuration>
+      </plugin>
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>flatten-maven-plugin</artifactId>

@@ -134,6 +134,28 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>org.springframework.graphql</groupId>
+      <artifactId>spring-graphql</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-messaging</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.cloud</groupId>
+      <artifactId>spring-cloud-openfeign-core</artifactId>
+      <version>4.3.0</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.jetbrains.kotlin</groupId>
       <artifactId>kotlin-reflect</artifactId>
       <scope>provided</scope>
@@ -154,7 +176,7 @@
     <dependency>
       <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
-      <version>3.1.8</version>
+      <version>${jackson3.version}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -264,6 +286,10 @@
             <exclude>org.springframework.data:spring-data-rest-*</exclude>
             <exclude>org.springframework.hateoas:*</exclude>
             <exclude>org.springframework.plugin:*</exclude>
+            <exclude>org.springframework.graphql:*</exclude>
+            <exclude>com.graphql-java:*</exclude>
+            <exclude>org.springframework:spring-messaging</exclude>
+            <exclude>org.springframework.cloud:*</exclude>
             <exclude>org.springdoc:*</exclude>
             <exclude>io.swagger.core.v3:*</exclude>
             <exclude>jakarta.validation:*</exclude>

@@ -2,7 +2,9 @@
 @SuppressWarnings("module") // The friends are not there when this module is built.
 module dev.firn {
     requires transitive java.sql;
+    requires static com.fasterxml.jackson.databind;
     requires static org.jspecify;
+    requires static tools.jackson.databind;
 
     exports dev.firn;
     exports dev.firn.internal to
@@ -16,8 +18,12 @@ module dev.firn {
             dev.firn.spring,
             org.postgresql.jdbc;
     exports dev.firn.internal.json to
-            dev.firn.spring;
+            com.fasterxml.jackson.databind,
+            dev.firn.spring,
+            tools.jackson.databind;
     exports dev.firn.internal.settings to
             dev.firn.hibernate,
             dev.firn.spring;
+
+    uses dev.firn.internal.json.PublicTexts;
 }

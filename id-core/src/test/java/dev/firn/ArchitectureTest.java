@@ -34,9 +34,24 @@ class ArchitectureTest {
             .withImportOption(location -> !location.contains("testdb"))
             .importPackages("dev.firn");
 
+    private static final String LOADED_BY_JACKSON = ".*\\.json\\.(AsDigits|Jackson[23]Ids.*)";
+
+    @Test
+    void onlyAnAnnotationLeadsToTheClassesThatNeedJackson() {
+        noClasses()
+                .that()
+                .haveNameNotMatching(LOADED_BY_JACKSON)
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching(".*Jackson[23]Ids.*")
+                .check(CORE);
+    }
+
     @Test
     void theCoreNeedsOnlyTheJdk() {
         classes()
+                .that()
+                .haveNameNotMatching(LOADED_BY_JACKSON)
                 .should()
                 .onlyDependOnClassesThat()
                 .resideInAnyPackage(
@@ -111,7 +126,10 @@ class ArchitectureTest {
 
     @Test
     void thereIsNoStaticMutableState() {
-        assertThat(StaticState.in(CORE.stream().map(JavaClass::reflect))).isEmpty();
+        assertThat(StaticState.in(CORE.stream()
+                        .filter(type -> !type.getName().matches(LOADED_BY_JACKSON))
+                        .map(JavaClass::reflect)))
+                .isEmpty();
         assertThat(StaticState.in(Stream.of(Stateful.class)))
                 .map(java.lang.reflect.Field::getName)
                 .containsExactlyInAnyOrder("NESTED", "CACHE", "ARRAY", "count");

@@ -7,7 +7,9 @@ import dev.firn.spring.database.GeneratorOnDemand;
 import dev.firn.spring.database.MigrationHints;
 import dev.firn.spring.jpa.HibernateHandOver;
 import dev.firn.spring.jpa.HibernateHints;
+import dev.firn.spring.jpa.TypedIdArguments;
 import dev.firn.spring.jpa.TypedIdResults;
+import dev.firn.spring.queries.QueriesConfiguration;
 import dev.firn.spring.settings.FirnProperties;
 import dev.firn.spring.settings.PropertyCheck;
 import dev.firn.spring.settings.Switches;
@@ -27,7 +29,7 @@ import org.springframework.core.env.Environment;
 
 /** Defines the {@link IdGenerator} bean unless the application has its own, and hands it to Hibernate. */
 @AutoConfiguration
-@Import(FirnProperties.class)
+@Import({FirnProperties.class, QueriesConfiguration.class})
 @ImportRuntimeHints({MigrationHints.class, HibernateHints.class})
 public final class FirnAutoConfiguration {
     FirnAutoConfiguration() {}
@@ -50,6 +52,13 @@ public final class FirnAutoConfiguration {
             name = {"org.hibernate.SessionFactory", "org.springframework.data.jpa.repository.QueryRewriter"})
     static TypedIdResults firnTypedIdResults(ConfigurableListableBeanFactory beans) {
         return new TypedIdResults(beans);
+    }
+
+    @Bean
+    @ConditionalOnClass(
+            name = {"org.hibernate.SessionFactory", "org.springframework.data.jpa.repository.QueryRewriter"})
+    static TypedIdArguments firnTypedIdArguments(ConfigurableListableBeanFactory beans) {
+        return new TypedIdArguments(beans);
     }
 
     @Bean

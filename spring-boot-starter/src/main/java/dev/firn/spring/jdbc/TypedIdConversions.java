@@ -1,18 +1,13 @@
 package dev.firn.spring.jdbc;
 
 import dev.firn.TypedId;
-import dev.firn.internal.TypedIdFactory;
-import java.math.BigDecimal;
+import dev.firn.spring.queries.NumberConverter;
 import java.util.Collection;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.convert.TypeDescriptor;
 import org.springframework.core.convert.converter.ConditionalGenericConverter;
-import org.springframework.core.convert.converter.Converter;
-import org.springframework.core.convert.converter.ConverterFactory;
 import org.springframework.core.convert.converter.ConverterRegistry;
 import org.springframework.data.convert.PropertyValueConversions;
 import org.springframework.data.jdbc.core.convert.JdbcCustomConversions;
@@ -47,7 +42,7 @@ final class TypedIdConversions extends JdbcCustomConversions {
     @Override
     public void registerConvertersIn(ConverterRegistry registry) {
         registry.addConverter(TypedId.class, Long.class, TypedId::value);
-        registry.addConverterFactory(new FromNumber());
+        registry.addConverterFactory(new NumberConverter());
         registry.addConverter(new ToColumn());
         own.registerConvertersIn(registry);
     }
@@ -98,17 +93,6 @@ final class TypedIdConversions extends JdbcCustomConversions {
             }
             Object id = value instanceof AggregateReference<?, ?> reference ? reference.getId() : value;
             return id instanceof TypedId typed ? (Object) typed.value() : id;
-        }
-    }
-
-    private static final class FromNumber implements ConverterFactory<Number, TypedId> {
-        private final Map<Class<? extends TypedId>, TypedIdFactory<?>> factories = new ConcurrentHashMap<>();
-
-        @Override
-        public <T extends TypedId> Converter<Number, T> getConverter(Class<T> type) {
-            TypedIdFactory<?> factory = factories.computeIfAbsent(type, TypedIdFactory::of);
-            return number -> type.cast(factory.apply(
-                    number instanceof Long exact ? exact : new BigDecimal(number.toString()).longValueExact()));
         }
     }
 }

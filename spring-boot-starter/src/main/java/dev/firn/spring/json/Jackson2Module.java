@@ -1,29 +1,19 @@
 package dev.firn.spring.json;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.BeanDescription;
-import com.fasterxml.jackson.databind.BeanProperty;
 import com.fasterxml.jackson.databind.DeserializationConfig;
-import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonDeserializer;
-import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonSerializer;
-import com.fasterxml.jackson.databind.KeyDeserializer;
 import com.fasterxml.jackson.databind.PropertyName;
 import com.fasterxml.jackson.databind.SerializationConfig;
-import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import com.fasterxml.jackson.databind.annotation.JsonSerialize;
 import com.fasterxml.jackson.databind.deser.BeanDeserializerBase;
 import com.fasterxml.jackson.databind.deser.BeanDeserializerBuilder;
 import com.fasterxml.jackson.databind.deser.BeanDeserializerModifier;
-import com.fasterxml.jackson.databind.deser.ContextualDeserializer;
 import com.fasterxml.jackson.databind.deser.ValueInstantiator;
 import com.fasterxml.jackson.databind.deser.impl.ObjectIdReader;
-import com.fasterxml.jackson.databind.deser.std.StdScalarDeserializer;
 import com.fasterxml.jackson.databind.introspect.Annotated;
 import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
 import com.fasterxml.jackson.databind.introspect.AnnotatedMethod;
@@ -37,13 +27,16 @@ import com.fasterxml.jackson.databind.ser.impl.ObjectIdWriter;
 import com.fasterxml.jackson.databind.ser.std.BeanSerializerBase;
 import com.fasterxml.jackson.databind.ser.std.JsonValueSerializer;
 import com.fasterxml.jackson.databind.ser.std.StdKeySerializers;
-import com.fasterxml.jackson.databind.ser.std.StdScalarSerializer;
 import com.fasterxml.jackson.databind.util.Converter;
 import dev.firn.spring.PublicId;
+import dev.firn.spring.json.Jackson2Texts.Decoder;
+import dev.firn.spring.json.Jackson2Texts.Encoder;
+import dev.firn.spring.json.Jackson2Texts.FromText;
+import dev.firn.spring.json.Jackson2Texts.KeyDecoder;
+import dev.firn.spring.json.Jackson2Texts.KeyEncoder;
 import dev.firn.spring.json.JsonRules.Part;
 import dev.firn.spring.text.IdFormat;
 import dev.firn.spring.text.IdFormats;
-import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -171,7 +164,7 @@ public final class Jackson2Module extends SimpleModule {
                 builder.setObjectIdWriter(ObjectIdWriter.construct(
                         config.constructType(String.class),
                         (PropertyName) null,
-                        new ObjectIdTexts(ids.generator, format),
+                        new ObjectIdTexts(ids.generator, format, Jackson2Texts::audienceOf),
                         ids.alwaysAsId));
             }
             return builder;
@@ -244,124 +237,6 @@ public final class Jackson2Module extends SimpleModule {
                         bean.getBeanClass(), elements.filter(Objects::nonNull).map(JavaType::getRawClass));
             }
             return refusal == null ? found : new Decoder(refusal, Object.class);
-        }
-    }
-
-    private static Object read(
-            IdFormat format,
-            Class<?> wanted,
-            @Nullable String string,
-            @Nullable String digits,
-            DeserializationContext context)
-            throws IOException {
-        try {
-            return JsonRules.read(format, wanted, string, digits);
-        } catch (IllegalArgumentException e) {
-            throw context.weirdStringException(string == null ? digits : string, wanted, e.getMessage())
-                    .withCause(e);
-        } catch (IllegalStateException e) {
-            return context.reportBadDefinition(wanted, e.getMessage());
-        }
-    }
-
-    private static final class Encoder extends StdScalarSerializer<Object> {
-        private final IdFormat format;
-
-        Encoder(IdFormat format) {
-            super(Object.class);
-            this.format = format;
-        }
-
-        @Override
-        public void serialize(Object id, JsonGenerator json, SerializerProvider context) throws IOException {
-            json.writeString(format.write(id));
-        }
-    }
-
-    private static final class KeyEncoder extends JsonSerializer<Object> {
-        private final IdFormat format;
-
-        KeyEncoder(IdFormat format) {
-            this.format = format;
-        }
-
-        @Override
-        public void serialize(Object id, JsonGenerator json, SerializerProvider context) throws IOException {
-            json.writeFieldName(format.write(id));
-        }
-    }
-
-    private static final class Decoder extends StdScalarDeserializer<Object> implements ContextualDeserializer {
-        private final IdFormat format;
-
-        Decoder(IdFormat format, Class<?> wanted) {
-            super(wanted);
-            this.format = format;
-        }
-
-        /** Only now is it known whether Kotlin's module wants a value class or its value. */
-        @Override
-        public JsonDeserializer<?> createContextual(DeserializationContext context, BeanProperty property) {
-            JavaType wanted = context.getContextualType();
-            return wanted == null ? this : new Decoder(format, wanted.getRawClass());
-        }
-
-        @Override
-        public Object deserialize(JsonParser json, DeserializationContext context) throws IOException {
-            String string = json.hasToken(JsonToken.VALUE_STRING) ? json.getText() : null;
-            String digits = json.hasToken(JsonToken.VALUE_NUMBER_INT) ? json.getText() : null;
-            return read(format, handledType(), string, digits, context);
-        }
-    }
-
-    private static final class KeyDecoder extends KeyDeserializer {
-        private final IdFormat format;
-
-        KeyDecoder(IdFormat format) {
-            this.format = format;
-        }
-
-        @Override
-        public Object deserializeKey(String key, DeserializationContext context) throws IOException {
-            return read(format, Object.class, key, null, context);
-        }
-    }
-
-    /** Jackson hands a bare number to a constructor without a look at its annotations. */
-    private static final class FromText extends ValueInstantiator.Delegating {
-        private final IdFormat format;
-
-        FromText(ValueInstantiator creators, IdFormat format) {
-            super(creators);
-            this.format = format;
-        }
-
-        @Override
-        public ValueInstantiator createContextual(DeserializationContext context, BeanDescription bean)
-                throws JsonMappingException {
-            return new FromText(delegate().createContextual(context, bean), format);
-        }
-
-        @Override
-        public boolean canCreateFromString() {
-            return true;
-        }
-
-        @Override
-        public Object createFromString(DeserializationContext context, String text) throws IOException {
-            return delegate().canCreateFromString()
-                    ? super.createFromString(context, text)
-                    : super.createFromLong(context, (Long) read(format, Long.class, text, null, context));
-        }
-
-        @Override
-        public Object createFromInt(DeserializationContext context, int number) throws IOException {
-            return createFromLong(context, number);
-        }
-
-        @Override
-        public Object createFromLong(DeserializationContext context, long number) throws IOException {
-            return super.createFromLong(context, (Long) read(format, Long.class, null, Long.toString(number), context));
         }
     }
 }

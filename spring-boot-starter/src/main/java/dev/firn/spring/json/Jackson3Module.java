@@ -1,6 +1,11 @@
 package dev.firn.spring.json;
 
 import dev.firn.spring.PublicId;
+import dev.firn.spring.json.Jackson3Texts.Decoder;
+import dev.firn.spring.json.Jackson3Texts.Encoder;
+import dev.firn.spring.json.Jackson3Texts.FromText;
+import dev.firn.spring.json.Jackson3Texts.KeyDecoder;
+import dev.firn.spring.json.Jackson3Texts.KeyEncoder;
 import dev.firn.spring.json.JsonRules.Part;
 import dev.firn.spring.text.IdFormat;
 import dev.firn.spring.text.IdFormats;
@@ -10,18 +15,10 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JsonGenerator;
-import tools.jackson.core.JsonParser;
-import tools.jackson.core.JsonToken;
-import tools.jackson.core.TokenStreamContext;
 import tools.jackson.databind.BeanDescription;
-import tools.jackson.databind.BeanProperty;
 import tools.jackson.databind.DeserializationConfig;
-import tools.jackson.databind.DeserializationContext;
 import tools.jackson.databind.JavaType;
-import tools.jackson.databind.KeyDeserializer;
 import tools.jackson.databind.SerializationConfig;
-import tools.jackson.databind.SerializationContext;
 import tools.jackson.databind.ValueDeserializer;
 import tools.jackson.databind.ValueSerializer;
 import tools.jackson.databind.annotation.JsonDeserialize;
@@ -32,8 +29,6 @@ import tools.jackson.databind.deser.ValueDeserializerModifier;
 import tools.jackson.databind.deser.ValueInstantiator;
 import tools.jackson.databind.deser.bean.BeanDeserializerBase;
 import tools.jackson.databind.deser.impl.ObjectIdReader;
-import tools.jackson.databind.deser.std.StdScalarDeserializer;
-import tools.jackson.databind.exc.MismatchedInputException;
 import tools.jackson.databind.introspect.Annotated;
 import tools.jackson.databind.introspect.AnnotatedMember;
 import tools.jackson.databind.introspect.AnnotatedMethod;
@@ -47,21 +42,12 @@ import tools.jackson.databind.ser.bean.BeanSerializerBase;
 import tools.jackson.databind.ser.impl.ObjectIdWriter;
 import tools.jackson.databind.ser.jackson.JsonValueSerializer;
 import tools.jackson.databind.ser.jdk.JDKKeySerializers;
-import tools.jackson.databind.ser.std.StdScalarSerializer;
 import tools.jackson.databind.util.Converter;
 
 /** Applies {@link JsonRules} in Jackson 3. */
-public final class Jackson3Module extends SimpleModule {
+final class Jackson3Module extends SimpleModule {
     private final JsonRules rules;
     private final StoredKeys storedKeys;
-
-    /**
-     * For a mapper that finds its modules by itself, as Spring's for YAML or CBOR does: it has no key, and so fails on the
-     * annotation. In Boot's own mapper, the bean of the same name replaces this.
-     */
-    public Jackson3Module() {
-        this(IdFormats.withoutKey(), () -> false);
-    }
 
     Jackson3Module(IdFormats formats, StoredKeys storedKeys) {
         super(JsonRules.MODULE_NAME);
@@ -76,7 +62,7 @@ public final class Jackson3Module extends SimpleModule {
         context.addDeserializerModifier(new Reading());
     }
 
-    private static JsonMember describe(AnnotatedMember member) {
+    static JsonMember describe(AnnotatedMember member) {
         JavaType type = member instanceof AnnotatedMethod setter && setter.getParameterCount() == 1
                 ? setter.getParameterType(0)
                 : member.getType();
@@ -96,6 +82,10 @@ public final class Jackson3Module extends SimpleModule {
         return (out != null && (out.using() != ValueSerializer.None.class || out.converter() != Converter.None.class))
                 || (in != null
                         && (in.using() != ValueDeserializer.None.class || in.converter() != Converter.None.class));
+    }
+
+    private StoredKeys storedKeysOf(AnnotatedMember member) {
+        return rules.isEntityKey(describe(member)) ? storedKeys : StoredKeys.NEVER;
     }
 
     private Optional<IdFormat> find(Annotated element, Part part) {
@@ -150,7 +140,7 @@ public final class Jackson3Module extends SimpleModule {
         @Override
         public @Nullable Object findDeserializer(MapperConfig<?> config, Annotated element) {
             return find(element, Part.WHOLE)
-                    .map(format -> new Decoder(format, element.getRawType()))
+                    .map(format -> new Decoder(format, element.getRawType(), Jackson3Module.this::storedKeysOf))
                     .orElse(null);
         }
 
@@ -180,7 +170,7 @@ public final class Jackson3Module extends SimpleModule {
                 builder.setObjectIdWriter(ObjectIdWriter.construct(
                         config.constructType(String.class),
                         null,
-                        new ObjectIdTexts(ids.generator, format),
+                        new ObjectIdTexts(ids.generator, format, Jackson3Texts::audienceOf),
                         ids.alwaysAsId));
             }
             return builder;
@@ -222,7 +212,8 @@ public final class Jackson3Module extends SimpleModule {
                     ? null
                     : rules.ofIdentity(describe(ids.idProperty.getMember()));
             if (ids != null && identity != null) {
-                Decoder decoder = new Decoder(identity, ids.getIdType().getRawClass());
+                Decoder decoder =
+                        new Decoder(identity, ids.getIdType().getRawClass(), Jackson3Module.this::storedKeysOf);
                 builder.setObjectIdReader(ObjectIdReader.construct(
                         ids.getIdType(), ids.propertyName, ids.generator, decoder, ids.idProperty, ids.resolver));
             }
@@ -253,138 +244,6 @@ public final class Jackson3Module extends SimpleModule {
                         bean.getBeanClass(), elements.filter(Objects::nonNull).map(JavaType::getRawClass));
             }
             return refusal == null ? found : new Decoder(refusal, Object.class);
-        }
-    }
-
-    private static Object read(
-            IdFormat format,
-            Class<?> wanted,
-            @Nullable String string,
-            @Nullable String digits,
-            DeserializationContext context) {
-        try {
-            return JsonRules.read(format, wanted, string, digits);
-        } catch (IllegalArgumentException e) {
-            throw context.weirdStringException(string == null ? digits : string, wanted, e.getMessage())
-                    .withCause(e);
-        } catch (IllegalStateException e) {
-            return context.reportBadDefinition(wanted, e.getMessage());
-        }
-    }
-
-    private static final class Encoder extends StdScalarSerializer<Object> {
-        private final IdFormat format;
-
-        Encoder(IdFormat format) {
-            super(Object.class);
-            this.format = format;
-        }
-
-        @Override
-        public void serialize(Object id, JsonGenerator json, SerializationContext context) {
-            json.writeString(format.write(id));
-        }
-    }
-
-    private static final class KeyEncoder extends ValueSerializer<Object> {
-        private final IdFormat format;
-
-        KeyEncoder(IdFormat format) {
-            this.format = format;
-        }
-
-        @Override
-        public void serialize(Object id, JsonGenerator json, SerializationContext context) {
-            json.writeName(format.write(id));
-        }
-    }
-
-    private final class Decoder extends StdScalarDeserializer<Object> {
-        private final IdFormat format;
-        private final boolean ofEntityKey;
-
-        Decoder(IdFormat format, Class<?> wanted) {
-            this(format, wanted, false);
-        }
-
-        private Decoder(IdFormat format, Class<?> wanted, boolean ofEntityKey) {
-            super(wanted);
-            this.format = format;
-            this.ofEntityKey = ofEntityKey;
-        }
-
-        /** Only now is it known whether Kotlin's module wants a value class or its value. */
-        @Override
-        public ValueDeserializer<?> createContextual(DeserializationContext context, @Nullable BeanProperty property) {
-            JavaType wanted = context.getContextualType();
-            AnnotatedMember member = property == null ? null : property.getMember();
-            boolean key = member != null && member.getMember() != null && rules.isEntityKey(describe(member));
-            return wanted == null ? this : new Decoder(format, wanted.getRawClass(), key);
-        }
-
-        @Override
-        public Object deserialize(JsonParser json, DeserializationContext context) {
-            String string = json.hasToken(JsonToken.VALUE_STRING) ? json.getString() : null;
-            String digits = json.hasToken(JsonToken.VALUE_NUMBER_INT) ? json.getString() : null;
-            try {
-                return read(format, handledType(), string, digits, context);
-            } catch (MismatchedInputException e) {
-                TokenStreamContext outer = json.streamReadContext().getParent();
-                if (ofEntityKey && outer != null && outer.inRoot() && storedKeys.areBeingRead()) {
-                    return context.readValue(json, handledType());
-                }
-                throw e;
-            }
-        }
-    }
-
-    private static final class KeyDecoder extends KeyDeserializer {
-        private final IdFormat format;
-
-        KeyDecoder(IdFormat format) {
-            this.format = format;
-        }
-
-        @Override
-        public Object deserializeKey(String key, DeserializationContext context) {
-            return read(format, Object.class, key, null, context);
-        }
-    }
-
-    /** Jackson hands a bare number to a constructor without a look at its annotations. */
-    private static final class FromText extends ValueInstantiator.Delegating {
-        private final IdFormat format;
-
-        FromText(ValueInstantiator creators, IdFormat format) {
-            super(creators);
-            this.format = format;
-        }
-
-        @Override
-        public ValueInstantiator createContextual(DeserializationContext context, BeanDescription.Supplier bean) {
-            return new FromText(delegate().createContextual(context, bean), format);
-        }
-
-        @Override
-        public boolean canCreateFromString() {
-            return true;
-        }
-
-        @Override
-        public Object createFromString(DeserializationContext context, String text) {
-            return delegate().canCreateFromString()
-                    ? super.createFromString(context, text)
-                    : super.createFromLong(context, (Long) read(format, Long.class, text, null, context));
-        }
-
-        @Override
-        public Object createFromInt(DeserializationContext context, int number) {
-            return createFromLong(context, number);
-        }
-
-        @Override
-        public Object createFromLong(DeserializationContext context, long number) {
-            return super.createFromLong(context, (Long) read(format, Long.class, null, Long.toString(number), context));
         }
     }
 }

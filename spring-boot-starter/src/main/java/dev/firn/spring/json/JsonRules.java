@@ -8,7 +8,6 @@ import com.fasterxml.jackson.annotation.JsonIdentityInfo;
 import com.fasterxml.jackson.annotation.JsonTypeId;
 import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.annotation.ObjectIdGenerators;
-import dev.firn.TypedId;
 import dev.firn.spring.PublicId;
 import dev.firn.spring.text.IdFormat;
 import dev.firn.spring.text.IdFormat.Refused;
@@ -68,6 +67,16 @@ public record JsonRules(IdFormats formats) {
             return part == Part.KEY ? formats.of(key, publicId, member) : null;
         }
         return part == Part.CONTENT ? formats.of(content, publicId, member) : null;
+    }
+
+    /** For a mapper without the context's module: the format of a plain {@code long} that it may meet as public text. */
+    @Nullable
+    IdFormat ofMarkedLong(JsonMember member, Part part) {
+        IdFormat format = of(member, part);
+        Class<?> type = part == Part.KEY ? member.key() : part == Part.WHOLE ? member.type() : member.held();
+        return format != null && format.isPublic() && !(format instanceof Refused) && type != null && isLong(type)
+                ? format
+                : null;
     }
 
     /** Tells whether the member is an entity's {@code @Id}, and has the annotation itself. */
@@ -138,17 +147,6 @@ public record JsonRules(IdFormats formats) {
             }
         }
         return null;
-    }
-
-    /**
-     * Reads a JSON value as {@code wanted}, which for a Kotlin value class may be its bare value.
-     *
-     * @param string null unless the value is one
-     * @param digits null unless it is a whole number. A fraction or an exponent may have been rounded on its way.
-     */
-    static Object read(IdFormat format, Class<?> wanted, @Nullable String string, @Nullable String digits) {
-        Object id = digits != null ? format.readNumber(digits) : format.read(string == null ? "" : string);
-        return isLong(wanted) && id instanceof TypedId typed ? typed.value() : id;
     }
 
     private static @Nullable PublicId annotationOf(JsonMember member, PublicIdAnnotations annotations) {

@@ -75,9 +75,8 @@ final class PublicIdAutoConfiguration {
         }
 
         @Bean
-        @ConditionalOnClass(name = "org.springframework.web.method.HandlerMethod")
-        static OtherJackson2Formats firnOtherJackson2Formats(ObjectProvider<IdFormats> formats) {
-            return new OtherJackson2Formats(formats);
+        static MapperFitting firnJackson2Fitting(ObjectProvider<IdFormats> formats) {
+            return new MapperFitting(new Jackson2Mappers(formats::getObject), formats::getObject);
         }
     }
 
@@ -89,6 +88,11 @@ final class PublicIdAutoConfiguration {
         tools.jackson.databind.JacksonModule firnJackson3Module(
                 IdFormats formats, ObjectProvider<StoredKeys> storedKeys) {
             return new Jackson3Module(formats, () -> storedKeys.stream().anyMatch(StoredKeys::areBeingRead));
+        }
+
+        @Bean
+        static MapperFitting firnJackson3Fitting(ObjectProvider<IdFormats> formats) {
+            return new MapperFitting(new Jackson3Mappers(formats::getObject), formats::getObject);
         }
     }
 }

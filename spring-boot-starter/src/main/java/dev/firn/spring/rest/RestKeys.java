@@ -2,10 +2,10 @@ package dev.firn.spring.rest;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.firn.spring.text.IdConverter;
 import dev.firn.spring.text.IdFormat;
 import dev.firn.spring.text.IdFormats;
 import dev.firn.spring.text.ReachableClasses;
-import dev.firn.spring.web.IdConverter;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;

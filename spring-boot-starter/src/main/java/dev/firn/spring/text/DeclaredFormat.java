@@ -25,7 +25,7 @@ final class DeclaredFormat implements IdFormat {
 
     @Override
     public String write(Object id) {
-        long value = id instanceof TypedId typed ? typed.value() : (Long) id;
+        long value = valueOf(id);
         if (publicId != null) {
             return keysOf(publicId).encode(value);
         }
@@ -34,6 +34,15 @@ final class DeclaredFormat implements IdFormat {
                 ? null
                 : formats.annotationsOf(id.getClass()).onClass();
         return own == null ? Long.toString(value) : keysFor(own).encode(value);
+    }
+
+    @Override
+    public Object writeStored(Object id) {
+        return IdFormats.isTyped(type) ? Long.toString(valueOf(id)) : id;
+    }
+
+    private static long valueOf(Object id) {
+        return id instanceof TypedId typed ? typed.value() : (Long) id;
     }
 
     @Override

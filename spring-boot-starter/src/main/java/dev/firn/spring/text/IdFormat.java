@@ -5,6 +5,9 @@ public interface IdFormat {
     /** Returns the text for the web of a {@code Long} or a typed ID. */
     String write(Object id);
 
+    /** Returns what an ID is stored as, which no annotation changes: a typed ID's digits, or the {@code Long} itself. */
+    Object writeStored(Object id);
+
     /**
      * Returns a typed ID if that is the declared type, and else a {@code Long}.
      *
@@ -29,6 +32,11 @@ public interface IdFormat {
     record Refused(String problem, String cure) implements IdFormat {
         @Override
         public String write(Object id) {
+            throw error();
+        }
+
+        @Override
+        public Object writeStored(Object id) {
             throw error();
         }
 

@@ -56,14 +56,14 @@ public final class IdFormats implements AutoCloseable {
         return formats;
     }
 
-    /** Returns formats for a mapper that belongs to no context. They can read public text, but not write it. */
+    /** Returns formats for a mapper that belongs to no context. They read digits and public text, and refuse to write a public ID. */
     public static IdFormats withoutKey() {
         return new IdFormats(
                 Keys.OUTSIDE_A_CONTEXT,
                 () -> {
                     throw new IllegalStateException(NOT_THE_CONTEXTS_MAPPER);
                 },
-                key -> false);
+                key -> true);
     }
 
     @Override

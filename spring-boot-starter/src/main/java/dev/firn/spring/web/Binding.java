@@ -1,6 +1,7 @@
 package dev.firn.spring.web;
 
 import dev.firn.spring.PublicId;
+import dev.firn.spring.text.IdConverter;
 import dev.firn.spring.text.IdFormats;
 import dev.firn.spring.text.ReachableClasses;
 import java.beans.PropertyDescriptor;

@@ -20,6 +20,11 @@ public final class WebIdsConfiguration {
         return new OtherPrefixReply();
     }
 
+    @Bean
+    static ExchangeArguments firnExchangeArguments(ObjectProvider<IdFormats> formats) {
+        return new ExchangeArguments(formats);
+    }
+
     /** Lazy, because only a web stack that is in use asks for it. */
     @Bean
     @Lazy

@@ -43,7 +43,7 @@ class TypedRepositoryTest {
     @EnableJpaRepositories(considerNestedRepositories = true)
     static class Application {}
 
-    /** Spring Data's keyset scrolling casts keys to Comparable. */
+    /** Being comparable, it stands in a keyset position as itself. */
     record InvoiceId(long value) implements TypedId, Comparable<InvoiceId> {
         @Override
         public int compareTo(InvoiceId other) {

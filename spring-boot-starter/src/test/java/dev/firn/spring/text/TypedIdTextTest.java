@@ -96,7 +96,7 @@ class TypedIdTextTest {
                         Apps.get(context, "/form?id=" + text),
                         Apps.post(context, "/order", "{\"id\":" + text + "}"),
                         Apps.post(context, "/order", "{\"id\":\"" + text + "\"}"),
-                        Apps.post(context, "/order", "{\"id\":{\"value\":1}}"),
+                        Apps.post(context, "/order", "{\"id\":{\"value\":" + text + "}}"),
                         Apps.post(context, "/order", "{\"counts\":{\"" + text + "\":1}}")))
                 .map(HttpResponse::statusCode)
                 .containsOnly(400);

@@ -30,7 +30,7 @@ public final class Jmh {
                 System.out.println("Round " + round + " of " + rounds);
                 for (RunResult result : new Runner(options(server.database())
                                 .include(pattern)
-                                .exclude("PublicIdCalls")
+                                .exclude("PublicIdCalls|JsonCalls")
                                 .build())
                         .run()) {
                     String method = result.getParams().getBenchmark().replaceFirst(".*\\.", "");

@@ -31,6 +31,7 @@ public class PublicIdCalls {
 
     public enum Library {
         FIRN,
+        FIRN_WITH_A_PREFIX,
         SQIDS,
         BOUNCY_CASTLE
     }
@@ -48,6 +49,11 @@ public class PublicIdCalls {
         switch (library) {
             case FIRN -> {
                 PublicIds orders = PublicIds.of(new byte[32]).scoped("order");
+                encoder = orders::encode;
+                decoder = orders::decode;
+            }
+            case FIRN_WITH_A_PREFIX -> {
+                PublicIds orders = PublicIds.of(new byte[32]).scoped("order").prefixed("ord");
                 encoder = orders::encode;
                 decoder = orders::decode;
             }

@@ -187,6 +187,40 @@ class OpenApiTest {
                 @ParameterObject Filter filter) {}
     }
 
+    @PublicId(value = "order", prefix = "ord")
+    record PrefixedId(long value) implements TypedId {}
+
+    record Prefixed(
+            PrefixedId id,
+            @PublicId(value = "customer", prefix = "cus") Long customer) {}
+
+    @RestController
+    static class Prefixes {
+        @GetMapping("/prefixed")
+        Prefixed show(
+                @RequestParam PrefixedId id,
+                @RequestParam @PublicId(value = "customer", prefix = "cus") Long customer) {
+            return new Prefixed(id, customer);
+        }
+    }
+
+    @Test
+    void thePatternOfAPublicIdHasItsPrefix() throws Exception {
+        try (Site site = Site.of(Prefixes.class, Site.KEY)) {
+            JsonNode document =
+                    new ObjectMapper().readTree(site.get("/v3/api-docs").body());
+            String sent = site.get("/prefixed?id=" + Site.text("order", ID) + "&customer=" + Site.text("customer", ID))
+                    .body();
+
+            assertThat(document.findValuesAsText("pattern"))
+                    .map(pattern -> pattern.substring(0, 5))
+                    .containsExactly("^ord_", "^cus_", "^ord_", "^cus_");
+            assertThat(violations(document, "/prefixed", sent)).isEmpty();
+            assertThat(violations(document, "/prefixed", sent.replace("cus_", "ord_")))
+                    .hasSize(1);
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"openapi_3_1", "openapi_3_0"})
     void theDocumentMatchesTheWireAndIdsSurviveJavaScript(String version) throws Exception {

@@ -20,8 +20,9 @@ import org.springframework.web.bind.annotation.RestController;
 /** Runs applications that lack libraries, each in a JVM that lists the classes it loads. */
 @Tag("long")
 class OptionalLibrariesTest {
-    private static final String EXTRAS = "springdoc|swagger|data-rest|hateoas|kotlin";
-    private static final String EXTRA_CLASSES = "^springdoc|^rest|KotlinClasses.Reflection";
+    private static final String EXTRAS =
+            "springdoc|swagger|data-rest|hateoas|kotlin|graphql|feign|cloud|modulith|redis|kafka|amqp|thymeleaf|socket|messaging";
+    private static final String EXTRA_CLASSES = "^springdoc|^rest|^graphql|^feign|^messaging|KotlinClasses.Reflection";
     private static final String RING_KEY = "AAECAwQFBgcICQoLDA0ODxAREhMUFRYXGBkaGxwdHh8=";
 
     record LineId(long value) implements TypedId {}
@@ -55,7 +56,7 @@ class OptionalLibrariesTest {
         String output = run(EXTRAS + "|webflux|reactor", Web.class);
 
         assertThat(output).contains("Replies: \"7\" 400");
-        assertThat(loadedIn(output)).contains("web.IdConverter").noneMatch(anyOf(EXTRA_CLASSES + "|Flux"));
+        assertThat(loadedIn(output)).contains("text.IdConverter").noneMatch(anyOf(EXTRA_CLASSES + "|Flux"));
     }
 
     @Test
@@ -63,7 +64,7 @@ class OptionalLibrariesTest {
         String output = run(EXTRAS + "|webmvc|tomcat|servlet", Web.class);
 
         assertThat(output).contains("Replies: \"7\" 400");
-        assertThat(loadedIn(output)).contains("web.IdConverter").noneMatch(anyOf(EXTRA_CLASSES + "|Mvc"));
+        assertThat(loadedIn(output)).contains("text.IdConverter").noneMatch(anyOf(EXTRA_CLASSES + "|Mvc"));
     }
 
     @Test

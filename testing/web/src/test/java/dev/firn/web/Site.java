@@ -33,7 +33,7 @@ public final class Site implements AutoCloseable {
                 .run(properties.map("--"::concat).toArray(String[]::new));
     }
 
-    static Site of(Class<?> controller, String... properties) {
+    public static Site of(Class<?> controller, String... properties) {
         return new Site(
                 List.of(WithoutDatabase.class, controller),
                 Stream.concat(Stream.of("firn.enabled=false"), Stream.of(properties)));
@@ -41,6 +41,10 @@ public final class Site implements AutoCloseable {
 
     public static String text(String scope, long id) {
         return PublicIds.of(Base64.getDecoder().decode(SECRET)).scoped(scope).encode(id);
+    }
+
+    public ConfigurableApplicationContext context() {
+        return context;
     }
 
     public <T> T bean(Class<T> type) {

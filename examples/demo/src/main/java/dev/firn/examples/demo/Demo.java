@@ -43,7 +43,7 @@ public final class Demo {
             System.out.println(
                     "Saving " + ORDERS_EACH + " orders of two items through each, side by side, and one from SQL.");
             placeOrders(ports, database);
-            printKeys(database, PublicIds.of(key).scoped("order"));
+            printKeys(database, PublicIds.of(key).scoped("order").prefixed("ord"));
             printLeases(database);
             checkForDuplicates(database, ports.size() * ORDERS_EACH * KEYS_PER_ORDER + 1);
 
@@ -92,7 +92,7 @@ public final class Demo {
     }
 
     private static void printKeys(TestDatabase database, PublicIds publicIds) {
-        String format = "  %-19s  %-24s  %6s  %8s  %-11s  %s%n";
+        String format = "  %-19s  %-24s  %6s  %8s  %-15s  %s%n";
         System.out.printf("%nThe newest orders:%n" + format, "key", "time", "worker", "sequence", "public ID", "from");
         for (String row : database.rows("SELECT id, customer FROM orders ORDER BY id DESC LIMIT 5")) {
             long id = Long.parseLong(row.split("\\|")[0]);

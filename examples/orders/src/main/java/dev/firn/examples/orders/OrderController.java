@@ -1,6 +1,5 @@
 package dev.firn.examples.orders;
 
-import dev.firn.spring.PublicId;
 import jakarta.validation.Valid;
 import jakarta.validation.constraints.Max;
 import jakarta.validation.constraints.Min;
@@ -24,9 +23,7 @@ import org.springframework.web.server.ResponseStatusException;
 @Transactional(readOnly = true)
 class OrderController {
     /** Pass {@code next} as {@code before} to get the following page. It is null on the last one. */
-    record Page(
-            List<OrderView> orders,
-            @PublicId("order") @Nullable OrderId next) {}
+    record Page(List<OrderView> orders, @Nullable OrderId next) {}
 
     private final Orders orders;
 
@@ -42,7 +39,7 @@ class OrderController {
     }
 
     @GetMapping("/{id}")
-    OrderView show(@PathVariable @PublicId("order") OrderId id) {
+    OrderView show(@PathVariable OrderId id) {
         return orders.findById(id)
                 .map(Order::view)
                 .orElseThrow(() -> new ResponseStatusException(HttpStatus.NOT_FOUND, "There is no such order."));
@@ -50,7 +47,7 @@ class OrderController {
 
     @GetMapping
     Page list(
-            @RequestParam(required = false) @PublicId("order") @Nullable OrderId before,
+            @RequestParam(required = false) @Nullable OrderId before,
             @RequestParam(defaultValue = "20") @Min(1) @Max(100) int limit) {
         List<Order> found = orders.findByIdLessThanOrderByIdDesc(
                 before == null ? new OrderId(Long.MAX_VALUE) : before, Limit.of(limit + 1));

@@ -51,12 +51,23 @@ class OrdersTest {
         JsonNode placed = place();
         String id = placed.get("id").asString();
 
+        assertThat(id).matches("ord_\\w{11}");
         assertThat(get("/orders/" + id).getBody()).isEqualTo(placed);
+        assertThat(get("/orders/" + id.replace("ord_", "cus_"))
+                        .getBody()
+                        .get("detail")
+                        .asString())
+                .contains("'ord_'");
+        assertThat(get("/actuator/firn/" + id).getBody().get("mintedBy").asString())
+                .contains("/orders/");
         assertThat(APP.getBean(JdbcTemplate.class)
                         .queryForList(
                                 "SELECT sku FROM order_items JOIN firn_ids.lease_states ON worker = firn_ids.id_worker(id) AND state = 'held' WHERE order_id = ? ORDER BY id",
                                 String.class,
-                                APP.getBean(PublicIds.class).scoped("order").decode(id)))
+                                APP.getBean(PublicIds.class)
+                                        .scoped("order")
+                                        .prefixed("ord")
+                                        .decode(id)))
                 .containsExactly("rope", "axe");
     }
 

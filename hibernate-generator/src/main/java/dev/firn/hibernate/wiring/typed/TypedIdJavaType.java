@@ -74,6 +74,17 @@ final class TypedIdJavaType<T extends TypedId> extends AbstractClassJavaType<T> 
         throw unknownWrap(value.getClass());
     }
 
+    /** Overrides a method of Hibernate 7.2, which refuses a parameter that this does not turn into the attribute's type. */
+    public @Nullable Object coerce(@Nullable Object value) {
+        return value instanceof Long number ? factory.apply(number) : value;
+    }
+
+    @Override
+    @SuppressWarnings("unchecked") // As in the method that it overrides, Hibernate checks the result.
+    public <X> @Nullable T coerce(@Nullable X value, CoercionContext context) {
+        return (T) coerce(value);
+    }
+
     private record CachedAsLong<T extends TypedId>(LongFunction<T> factory) implements MutabilityPlan<T> {
         @Override
         public boolean isMutable() {

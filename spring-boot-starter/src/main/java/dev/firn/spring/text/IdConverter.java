@@ -1,11 +1,9 @@
-package dev.firn.spring.web;
+package dev.firn.spring.text;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.firn.TypedId;
 import dev.firn.spring.PublicId;
-import dev.firn.spring.text.IdFormat;
-import dev.firn.spring.text.IdFormats;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.convert.TypeDescriptor;

@@ -1,0 +1,192 @@
+package dev.firn.web.places;
+
+import jakarta.persistence.AttributeConverter;
+import java.util.Map;
+import org.apache.kafka.common.serialization.Deserializer;
+import org.apache.kafka.common.serialization.Serializer;
+import org.hibernate.type.format.jackson.Jackson3JsonFormatMapper;
+import org.mockito.Mockito;
+import org.springframework.amqp.support.converter.JacksonJsonMessageConverter;
+import org.springframework.amqp.support.converter.MessageConverter;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.hibernate.autoconfigure.HibernatePropertiesCustomizer;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.data.redis.cache.RedisCacheConfiguration;
+import org.springframework.data.redis.cache.RedisCacheManager;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
+import org.springframework.data.redis.core.RedisTemplate;
+import org.springframework.data.redis.serializer.GenericJacksonJsonRedisSerializer;
+import org.springframework.data.redis.serializer.RedisSerializationContext.SerializationPair;
+import org.springframework.data.redis.serializer.RedisSerializer;
+import org.springframework.kafka.core.ConsumerFactory;
+import org.springframework.kafka.core.DefaultKafkaConsumerFactory;
+import org.springframework.kafka.support.serializer.JacksonJsonDeserializer;
+import org.springframework.kafka.support.serializer.JacksonJsonSerializer;
+import tools.jackson.databind.cfg.ContextAttributes;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The neighbours' classes as they are called on Boot 4. */
+final class Generation {
+    static final boolean IS_BOOT_3 = false;
+    static final String NEWEST_JSON_FORMAT = "spring.jpa.properties.hibernate.type.json_format_mapper=jackson3";
+
+    private Generation() {}
+
+    @tools.jackson.databind.annotation.JsonSerialize
+    @tools.jackson.databind.annotation.JsonDeserialize
+    record AsBefore(long value) implements dev.firn.TypedId {}
+
+    static class MapperHolder {
+        @Autowired
+        JsonMapper mapper;
+
+        String write(Object value) {
+            return mapper.writeValueAsString(value);
+        }
+
+        <T> T read(String json, Class<T> type) {
+            return mapper.readValue(json, type);
+        }
+    }
+
+    private static MapperHolder holding(JsonMapper mapper) {
+        MapperHolder holder = new MapperHolder();
+        holder.mapper = mapper;
+        return holder;
+    }
+
+    static MapperHolder bareMapper() {
+        return holding(new JsonMapper());
+    }
+
+    static MapperHolder storing(ApplicationContext context) {
+        JsonMapper mapper = context.getBean(JsonMapper.class);
+        ContextAttributes stored = ContextAttributes.getEmpty().withSharedAttribute("firn.ids", "stored");
+        return holding(mapper.rebuild().defaultAttributes(stored).build());
+    }
+
+    static RedisSerializer<Object> redis() {
+        return GenericJacksonJsonRedisSerializer.builder()
+                .enableUnsafeDefaultTyping()
+                .build();
+    }
+
+    static Serializer<Object> kafkaSerializer() {
+        return new JacksonJsonSerializer<>();
+    }
+
+    static Deserializer<?> kafkaDeserializer(Class<?> type) {
+        return new JacksonJsonDeserializer<>(type);
+    }
+
+    static class OwnMapper {
+        @Bean
+        JsonMapper mapper() {
+            return new JsonMapper();
+        }
+    }
+
+    /** A mapper of Jackson 3 can be configured only while it is built. */
+    static class ConfiguredLate {
+        @Bean
+        Depot.AsJson store() {
+            return new Depot.AsJson();
+        }
+
+        @Bean
+        org.springframework.boot.jackson.autoconfigure.JsonMapperBuilderCustomizer indent() {
+            return builder -> builder.enable(tools.jackson.databind.SerializationFeature.INDENT_OUTPUT);
+        }
+    }
+
+    record InARecord(JsonMapper mapper) implements AttributeConverter<String, String> {
+        @Override
+        public String convertToDatabaseColumn(String value) {
+            return value;
+        }
+
+        @Override
+        public String convertToEntityAttribute(String value) {
+            return value;
+        }
+    }
+
+    static class LendingToHibernate {
+        @Bean
+        HibernatePropertiesCustomizer jsonFormat(JsonMapper mapper) {
+            return settings -> settings.put("hibernate.type.json_format_mapper", new Jackson3JsonFormatMapper(mapper));
+        }
+    }
+
+    /** No connection is ever asked for. */
+    static class Lending {
+        private final RedisConnectionFactory connections = Mockito.mock();
+
+        private static RedisSerializer<Object> redis(JsonMapper mapper) {
+            return GenericJacksonJsonRedisSerializer.builder(mapper::rebuild)
+                    .enableUnsafeDefaultTyping()
+                    .build();
+        }
+
+        @Bean
+        RedisSerializer<Object> springSessionDefaultRedisSerializer(JsonMapper mapper) {
+            return redis(mapper);
+        }
+
+        @Bean
+        RedisTemplate<String, Object> lentTemplate(JsonMapper mapper) {
+            RedisTemplate<String, Object> template = new RedisTemplate<>();
+            template.setConnectionFactory(connections);
+            template.setValueSerializer(redis(mapper));
+            return template;
+        }
+
+        @Bean
+        RedisCacheManager caches(JsonMapper mapper) {
+            return RedisCacheManager.builder(connections)
+                    .cacheDefaults(RedisCacheConfiguration.defaultCacheConfig()
+                            .serializeValuesWith(SerializationPair.fromSerializer(redis(mapper))))
+                    .build();
+        }
+
+        @Bean
+        MessageConverter ownAmqp() {
+            return new JacksonJsonMessageConverter(Kind.class.getPackageName());
+        }
+
+        @Bean
+        MessageConverter lentAmqp(JsonMapper mapper) {
+            return new JacksonJsonMessageConverter(mapper, Kind.class.getPackageName());
+        }
+
+        @Bean
+        Serializer<Object> lentKafka(JsonMapper mapper) {
+            return new JacksonJsonSerializer<>(mapper);
+        }
+
+        @Bean
+        ConsumerFactory<?, ?> plainConsumers(JsonMapper mapper) {
+            return new DefaultKafkaConsumerFactory<>(
+                    Map.of(), null, new JacksonJsonDeserializer<>(Kind.Plain.class, mapper));
+        }
+
+        @Bean
+        ConsumerFactory<?, ?> typedConsumers(JsonMapper mapper) {
+            return new DefaultKafkaConsumerFactory<>(
+                    Map.of(), null, new JacksonJsonDeserializer<>(Kind.Typed.class, mapper));
+        }
+
+        @Bean
+        ConsumerFactory<?, ?> markedConsumers(JsonMapper mapper) {
+            return new DefaultKafkaConsumerFactory<>(
+                    Map.of(), null, new JacksonJsonDeserializer<>(Kind.Marked.class, mapper));
+        }
+
+        @Bean
+        ConsumerFactory<?, ?> hiddenConsumers(JsonMapper mapper) {
+            return new DefaultKafkaConsumerFactory<>(
+                    Map.of(), null, new JacksonJsonDeserializer<>(Kind.Hidden.class, mapper));
+        }
+    }
+}
