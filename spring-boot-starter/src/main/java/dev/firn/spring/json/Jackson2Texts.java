@@ -3,6 +3,7 @@ package dev.firn.spring.json;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.io.NumberOutput;
 import com.fasterxml.jackson.databind.BeanDescription;
 import com.fasterxml.jackson.databind.BeanProperty;
 import com.fasterxml.jackson.databind.DeserializationContext;
@@ -17,6 +18,7 @@ import com.fasterxml.jackson.databind.deser.ValueInstantiator;
 import com.fasterxml.jackson.databind.deser.std.StdScalarDeserializer;
 import com.fasterxml.jackson.databind.jsontype.TypeDeserializer;
 import com.fasterxml.jackson.databind.ser.std.StdScalarSerializer;
+import dev.firn.TypedId;
 import dev.firn.internal.json.Jackson2Ids;
 import dev.firn.internal.json.StoredIds;
 import dev.firn.spring.text.IdFormat;
@@ -58,6 +60,12 @@ final class Jackson2Texts {
 
         @Override
         public void serialize(Object id, JsonGenerator json, SerializerProvider context) throws IOException {
+            if (format.isAlwaysDigits(id)) {
+                // The common case, with no string in between.
+                char[] digits = new char[20];
+                json.writeString(digits, 0, NumberOutput.outputLong(((TypedId) id).value(), digits, 0));
+                return;
+            }
             Object written = audienceOf(context).write(format, id);
             if (written instanceof Long number) {
                 json.writeNumber(number);

@@ -1,5 +1,6 @@
 package dev.firn.spring.json;
 
+import dev.firn.TypedId;
 import dev.firn.internal.json.Jackson3Ids;
 import dev.firn.internal.json.StoredIds;
 import dev.firn.spring.text.IdFormat;
@@ -9,6 +10,7 @@ import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.TokenStreamContext;
+import tools.jackson.core.io.NumberOutput;
 import tools.jackson.databind.BeanDescription;
 import tools.jackson.databind.BeanProperty;
 import tools.jackson.databind.DeserializationContext;
@@ -58,6 +60,12 @@ final class Jackson3Texts {
 
         @Override
         public void serialize(Object id, JsonGenerator json, SerializationContext context) {
+            if (format.isAlwaysDigits(id)) {
+                // The common case, with no string in between.
+                char[] digits = new char[20];
+                json.writeString(digits, 0, NumberOutput.outputLong(((TypedId) id).value(), digits, 0));
+                return;
+            }
             Object written = audienceOf(context).write(format, id);
             if (written instanceof Long number) {
                 json.writeNumber(number);

@@ -79,6 +79,11 @@ final class DeclaredFormat implements IdFormat {
     }
 
     @Override
+    public boolean isAlwaysDigits(Object id) {
+        return publicId == null && id.getClass() == type;
+    }
+
+    @Override
     public String prefix() {
         return publicId == null ? "" : publicId.prefix();
     }

@@ -23,6 +23,11 @@ public interface IdFormat {
 
     boolean isPublic();
 
+    /** Tells whether this typed ID is its digits for every audience. */
+    default boolean isAlwaysDigits(Object id) {
+        return false;
+    }
+
     /** Returns what public text begins with before its underscore, which may be empty. */
     default String prefix() {
         return "";
