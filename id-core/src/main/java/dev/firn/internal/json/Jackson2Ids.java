@@ -13,6 +13,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.KeyDeserializer;
 import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.annotation.JsonSerialize;
 import com.fasterxml.jackson.databind.deser.ContextualDeserializer;
 import com.fasterxml.jackson.databind.deser.ContextualKeyDeserializer;
 import com.fasterxml.jackson.databind.deser.ResolvableDeserializer;
@@ -29,7 +30,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Applies {@link StoredIds} in Jackson 2. A class whose {@code @JsonValue} is not a {@code long} keeps that form. */
+/** Applies {@link StoredIds} in Jackson 2. A class keeps its own form if it names a serializer, or its {@code @JsonValue} is no {@code long}. */
 public final class Jackson2Ids {
     private Jackson2Ids() {}
 
@@ -147,7 +148,8 @@ public final class Jackson2Ids {
                 throws JsonMappingException {
             JavaType type = context.getContextualType();
             BeanDescription bean = context.getConfig().introspect(type);
-            if (ownFormOf(bean).isEmpty()) {
+            JsonSerialize writing = bean.getClassInfo().getAnnotation(JsonSerialize.class);
+            if (ownFormOf(bean).isEmpty() && (writing == null || writing.using() == Writer.class)) {
                 return new Reader(type.getRawClass(), property, null);
             }
             JsonDeserializer<?> own = context.getFactory().createBeanDeserializer(context, type, bean);

@@ -19,6 +19,7 @@ import tools.jackson.databind.KeyDeserializer;
 import tools.jackson.databind.SerializationContext;
 import tools.jackson.databind.ValueDeserializer;
 import tools.jackson.databind.ValueSerializer;
+import tools.jackson.databind.annotation.JsonSerialize;
 import tools.jackson.databind.deser.BeanDeserializerFactory;
 import tools.jackson.databind.deser.ContextualKeyDeserializer;
 import tools.jackson.databind.deser.std.StdScalarDeserializer;
@@ -26,7 +27,7 @@ import tools.jackson.databind.introspect.AnnotatedMember;
 import tools.jackson.databind.jsontype.TypeDeserializer;
 import tools.jackson.databind.ser.std.StdScalarSerializer;
 
-/** Applies {@link StoredIds} in Jackson 3. A class whose {@code @JsonValue} is not a {@code long} keeps that form. */
+/** Applies {@link StoredIds} in Jackson 3. A class keeps its own form if it names a serializer, or its {@code @JsonValue} is no {@code long}. */
 public final class Jackson3Ids {
     private Jackson3Ids() {}
 
@@ -141,7 +142,8 @@ public final class Jackson3Ids {
         public ValueDeserializer<?> createContextual(DeserializationContext context, @Nullable BeanProperty property) {
             JavaType type = context.getContextualType();
             BeanDescription bean = context.introspectBeanDescription(type);
-            if (ownFormOf(bean).isEmpty()) {
+            JsonSerialize writing = bean.getClassInfo().getAnnotation(JsonSerialize.class);
+            if (ownFormOf(bean).isEmpty() && (writing == null || writing.using() == Writer.class)) {
                 return new Reader(type.getRawClass(), property, null);
             }
             ValueDeserializer<?> own = BeanDeserializerFactory.instance.createBeanDeserializer(

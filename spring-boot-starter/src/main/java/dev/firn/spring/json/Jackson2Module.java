@@ -28,6 +28,7 @@ import com.fasterxml.jackson.databind.ser.std.BeanSerializerBase;
 import com.fasterxml.jackson.databind.ser.std.JsonValueSerializer;
 import com.fasterxml.jackson.databind.ser.std.StdKeySerializers;
 import com.fasterxml.jackson.databind.util.Converter;
+import dev.firn.internal.json.Jackson2Ids;
 import dev.firn.spring.PublicId;
 import dev.firn.spring.json.Jackson2Texts.Decoder;
 import dev.firn.spring.json.Jackson2Texts.Encoder;
@@ -40,6 +41,7 @@ import dev.firn.spring.text.IdFormats;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -74,12 +76,18 @@ public final class Jackson2Module extends SimpleModule {
                 isCustomized(member));
     }
 
+    /** The handlers that every typed ID inherits are not the application's. */
     private static boolean isCustomized(Annotated element) {
         JsonSerialize out = element.getAnnotation(JsonSerialize.class);
         JsonDeserialize in = element.getAnnotation(JsonDeserialize.class);
-        return (out != null && (out.using() != JsonSerializer.None.class || out.converter() != Converter.None.class))
+        return (out != null
+                        && (!Set.of(JsonSerializer.None.class, Jackson2Ids.Writer.class)
+                                        .contains(out.using())
+                                || out.converter() != Converter.None.class))
                 || (in != null
-                        && (in.using() != JsonDeserializer.None.class || in.converter() != Converter.None.class));
+                        && (!Set.of(JsonDeserializer.None.class, Jackson2Ids.Reader.class)
+                                        .contains(in.using())
+                                || in.converter() != Converter.None.class));
     }
 
     private Optional<IdFormat> find(Annotated element, Part part) {

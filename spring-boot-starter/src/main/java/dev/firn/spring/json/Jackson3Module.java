@@ -1,5 +1,6 @@
 package dev.firn.spring.json;
 
+import dev.firn.internal.json.Jackson3Ids;
 import dev.firn.spring.PublicId;
 import dev.firn.spring.json.Jackson3Texts.Decoder;
 import dev.firn.spring.json.Jackson3Texts.Encoder;
@@ -12,6 +13,7 @@ import dev.firn.spring.text.IdFormats;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -76,12 +78,18 @@ final class Jackson3Module extends SimpleModule {
                 isCustomized(member));
     }
 
+    /** The handlers that every typed ID inherits are not the application's. */
     private static boolean isCustomized(Annotated element) {
         JsonSerialize out = element.getAnnotation(JsonSerialize.class);
         JsonDeserialize in = element.getAnnotation(JsonDeserialize.class);
-        return (out != null && (out.using() != ValueSerializer.None.class || out.converter() != Converter.None.class))
+        return (out != null
+                        && (!Set.of(ValueSerializer.None.class, Jackson3Ids.Writer.class)
+                                        .contains(out.using())
+                                || out.converter() != Converter.None.class))
                 || (in != null
-                        && (in.using() != ValueDeserializer.None.class || in.converter() != Converter.None.class));
+                        && (!Set.of(ValueDeserializer.None.class, Jackson3Ids.Reader.class)
+                                        .contains(in.using())
+                                || in.converter() != Converter.None.class));
     }
 
     private StoredKeys storedKeysOf(AnnotatedMember member) {

@@ -1,8 +1,13 @@
 package dev.firn.web.places;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
+import com.fasterxml.jackson.databind.annotation.JsonSerialize;
 import com.fasterxml.jackson.databind.cfg.ContextAttributes;
+import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
+import dev.firn.TypedId;
 import jakarta.persistence.AttributeConverter;
 import java.util.Map;
 import org.apache.kafka.common.serialization.Deserializer;
@@ -34,9 +39,26 @@ final class Generation {
 
     private Generation() {}
 
-    @com.fasterxml.jackson.databind.annotation.JsonSerialize
-    @com.fasterxml.jackson.databind.annotation.JsonDeserialize
-    record AsBefore(long value) implements dev.firn.TypedId {}
+    @JsonSerialize
+    @JsonDeserialize
+    record AsBefore(long value) implements TypedId {}
+
+    record Static(
+            @JsonSerialize(typing = JsonSerialize.Typing.STATIC)
+            TypedId id) {}
+
+    @JsonSerialize(using = ToStringSerializer.class)
+    record Labelled(long value) implements TypedId {
+        @JsonCreator
+        static Labelled of(String text) {
+            return new Labelled(Long.parseLong(text.substring(1)));
+        }
+
+        @Override
+        public String toString() {
+            return "#" + value;
+        }
+    }
 
     static class MapperHolder {
         @Autowired

@@ -1,5 +1,7 @@
 package dev.firn.web.places;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import dev.firn.TypedId;
 import jakarta.persistence.AttributeConverter;
 import java.util.Map;
 import org.apache.kafka.common.serialization.Deserializer;
@@ -23,8 +25,11 @@ import org.springframework.kafka.core.ConsumerFactory;
 import org.springframework.kafka.core.DefaultKafkaConsumerFactory;
 import org.springframework.kafka.support.serializer.JacksonJsonDeserializer;
 import org.springframework.kafka.support.serializer.JacksonJsonSerializer;
+import tools.jackson.databind.annotation.JsonDeserialize;
+import tools.jackson.databind.annotation.JsonSerialize;
 import tools.jackson.databind.cfg.ContextAttributes;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.ser.std.ToStringSerializer;
 
 /** The neighbours' classes as they are called on Boot 4. */
 final class Generation {
@@ -33,9 +38,26 @@ final class Generation {
 
     private Generation() {}
 
-    @tools.jackson.databind.annotation.JsonSerialize
-    @tools.jackson.databind.annotation.JsonDeserialize
-    record AsBefore(long value) implements dev.firn.TypedId {}
+    @JsonSerialize
+    @JsonDeserialize
+    record AsBefore(long value) implements TypedId {}
+
+    record Static(
+            @JsonSerialize(typing = JsonSerialize.Typing.STATIC)
+            TypedId id) {}
+
+    @JsonSerialize(using = ToStringSerializer.class)
+    record Labelled(long value) implements TypedId {
+        @JsonCreator
+        static Labelled of(String text) {
+            return new Labelled(Long.parseLong(text.substring(1)));
+        }
+
+        @Override
+        public String toString() {
+            return "#" + value;
+        }
+    }
 
     static class MapperHolder {
         @Autowired

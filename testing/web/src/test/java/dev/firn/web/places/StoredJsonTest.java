@@ -140,6 +140,19 @@ class StoredJsonTest {
 
     @Test
     @Tag("long")
+    void bootsMapperGoesByItsModuleAndNotByTheHandlersThatTypedIdsBring() {
+        try (Site site = Site.of(MapperHolder.class, Site.KEY)) {
+            MapperHolder boots = site.bean(MapperHolder.class);
+
+            assertStoredAs(boots, new HexId(16), "'16'");
+            assertStoredAs(boots, new Generation.Labelled(16), "'#16'");
+            assertThat(boots.write(new Generation.Static(new OrderId(Kind.RAW))))
+                    .contains(Kind.TEXT);
+        }
+    }
+
+    @Test
+    @Tag("long")
     void publicTextIsNeverReadWithAKeyThatMayBeTheWrongOne() {
         String text = json("'" + Kind.TEXT + "'");
         assertThatThrownBy(() -> bare.read(text, OrderId.class)).hasStackTraceContaining("no Spring context");
