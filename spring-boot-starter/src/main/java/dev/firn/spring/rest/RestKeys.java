@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.firn.spring.text.IdConverter;
 import dev.firn.spring.text.IdFormat;
 import dev.firn.spring.text.IdFormats;
+import dev.firn.spring.text.OtherPrefixException;
 import dev.firn.spring.text.ReachableClasses;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -103,7 +104,9 @@ final class RestKeys
         try {
             return formatOf(entity).read(text);
         } catch (IllegalArgumentException e) {
-            throw new ResponseStatusException(HttpStatus.BAD_REQUEST, e.getMessage(), e);
+            // Spring Data REST would answer any other such cause with 500.
+            throw new ResponseStatusException(
+                    HttpStatus.BAD_REQUEST, e.getMessage(), e instanceof OtherPrefixException ? e : null);
         }
     }
 
