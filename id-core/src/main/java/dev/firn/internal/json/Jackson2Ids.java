@@ -1,10 +1,13 @@
 package dev.firn.internal.json;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.BeanDescription;
 import com.fasterxml.jackson.databind.BeanProperty;
+import com.fasterxml.jackson.databind.DatabindContext;
+import com.fasterxml.jackson.databind.DeserializationConfig;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonDeserializer;
@@ -12,6 +15,7 @@ import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.KeyDeserializer;
+import com.fasterxml.jackson.databind.SerializationConfig;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.annotation.JsonSerialize;
 import com.fasterxml.jackson.databind.deser.ContextualDeserializer;
@@ -20,7 +24,9 @@ import com.fasterxml.jackson.databind.deser.ResolvableDeserializer;
 import com.fasterxml.jackson.databind.deser.std.StdScalarDeserializer;
 import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
 import com.fasterxml.jackson.databind.jsontype.TypeDeserializer;
+import com.fasterxml.jackson.databind.ser.BeanSerializerFactory;
 import com.fasterxml.jackson.databind.ser.ContextualSerializer;
+import com.fasterxml.jackson.databind.ser.ResolvableSerializer;
 import com.fasterxml.jackson.databind.ser.std.StdScalarSerializer;
 import dev.firn.TypedId;
 import java.io.IOException;
@@ -51,9 +57,32 @@ public final class Jackson2Ids {
         return new StoredIds(property == null ? null : property::getAnnotation);
     }
 
-    private static Optional<AnnotatedMember> ownFormOf(BeanDescription bean) {
-        return Optional.ofNullable(bean.findJsonValueAccessor())
+    /** Such a property has no value of its own that digits could stand in, so Jackson takes the ID apart. */
+    private static boolean isUnwrapped(@Nullable BeanProperty property) {
+        return property != null && property.getAnnotation(JsonUnwrapped.class) != null;
+    }
+
+    private static BeanDescription describe(JavaType type, DatabindContext context) {
+        return context.getConfig() instanceof SerializationConfig writing
+                ? writing.introspect(type)
+                : ((DeserializationConfig) context.getConfig()).introspect(type);
+    }
+
+    private static Optional<AnnotatedMember> ownFormOf(Class<?> type, DatabindContext context) {
+        Optional<AnnotatedMember> accessor = Optional.ofNullable(
+                        describe(context.constructType(type), context).findJsonValueAccessor())
                 .filter(value -> StoredIds.isOwnForm(value.getRawType()));
+        accessor.ifPresent(value -> value.fixAccess(true));
+        return accessor;
+    }
+
+    /** Returns the digits of an ID, or else its own form. */
+    private static Object formOf(
+            StoredIds ids, Map<Class<?>, Optional<AnnotatedMember>> ownForms, TypedId id, SerializerProvider context) {
+        String digits = write(ids, id, context);
+        return ownForms.computeIfAbsent(id.getClass(), type -> ownFormOf(type, context))
+                .map(value -> value.getValue(id))
+                .orElse(digits);
     }
 
     private static String write(StoredIds ids, TypedId id, SerializerProvider context) {
@@ -86,29 +115,32 @@ public final class Jackson2Ids {
         }
 
         @Override
-        public JsonSerializer<?> createContextual(SerializerProvider context, @Nullable BeanProperty property) {
+        public JsonSerializer<?> createContextual(SerializerProvider context, @Nullable BeanProperty property)
+                throws JsonMappingException {
+            if (property != null && isUnwrapped(property)) {
+                JavaType type = property.getType();
+                JsonSerializer<?> bean = BeanSerializerFactory.instance.findBeanOrAddOnSerializer(
+                        context, type, describe(type, context), false);
+                ((ResolvableSerializer) bean).resolve(context);
+                return bean;
+            }
             return new Writer(property);
         }
 
         @Override
         public void serialize(TypedId id, JsonGenerator json, SerializerProvider context) throws IOException {
-            String digits = write(ids, id, context);
-            Optional<AnnotatedMember> own = ownForms.computeIfAbsent(id.getClass(), type -> {
-                Optional<AnnotatedMember> found =
-                        ownFormOf(context.getConfig().introspect(context.constructType(type)));
-                found.ifPresent(value -> value.fixAccess(true));
-                return found;
-            });
-            if (own.isPresent()) {
-                context.defaultSerializeValue(own.get().getValue(id), json);
+            Object own = formOf(ids, ownForms, id, context);
+            if (own instanceof String text) {
+                json.writeString(text);
             } else {
-                json.writeString(digits);
+                context.defaultSerializeValue(own, json);
             }
         }
     }
 
     public static final class KeyWriter extends JsonSerializer<TypedId> implements ContextualSerializer {
         private final StoredIds ids;
+        private final Map<Class<?>, Optional<AnnotatedMember>> ownForms = new ConcurrentHashMap<>();
 
         public KeyWriter() {
             this(null);
@@ -125,54 +157,67 @@ public final class Jackson2Ids {
 
         @Override
         public void serialize(TypedId id, JsonGenerator json, SerializerProvider context) throws IOException {
-            json.writeFieldName(write(ids, id, context));
+            json.writeFieldName(formOf(ids, ownForms, id, context).toString());
         }
     }
 
     public static final class Reader extends StdScalarDeserializer<Object> implements ContextualDeserializer {
         private final StoredIds ids;
         private final @Nullable JsonDeserializer<?> own;
+        private final @Nullable AnnotatedMember ownForm;
 
         public Reader() {
-            this(TypedId.class, null, null);
+            this(TypedId.class, null, null, null);
         }
 
-        private Reader(Class<?> type, @Nullable BeanProperty property, @Nullable JsonDeserializer<?> own) {
+        private Reader(
+                Class<?> type,
+                @Nullable BeanProperty property,
+                @Nullable JsonDeserializer<?> own,
+                @Nullable AnnotatedMember ownForm) {
             super(type);
             this.ids = of(property);
             this.own = own;
+            this.ownForm = ownForm;
         }
 
         @Override
         public JsonDeserializer<?> createContextual(DeserializationContext context, @Nullable BeanProperty property)
                 throws JsonMappingException {
             JavaType type = context.getContextualType();
-            BeanDescription bean = context.getConfig().introspect(type);
+            BeanDescription bean = describe(type, context);
             JsonSerialize writing = bean.getClassInfo().getAnnotation(JsonSerialize.class);
-            if (ownFormOf(bean).isEmpty() && (writing == null || writing.using() == Writer.class)) {
-                return new Reader(type.getRawClass(), property, null);
+            AnnotatedMember ownForm = ownFormOf(type.getRawClass(), context).orElse(null);
+            if (ownForm == null && (writing == null || writing.using() == Writer.class) && !isUnwrapped(property)) {
+                return new Reader(type.getRawClass(), property, null, null);
             }
             JsonDeserializer<?> own = context.getFactory().createBeanDeserializer(context, type, bean);
             if (own instanceof ResolvableDeserializer resolvable) {
                 resolvable.resolve(context);
             }
-            return new Reader(type.getRawClass(), property, own);
+            return isUnwrapped(property) ? own : new Reader(type.getRawClass(), property, own, ownForm);
         }
 
+        /** A mapper with Firn's module writes digits even for a class with a form of its own, so those are read too. */
         @Override
         public Object deserialize(JsonParser json, DeserializationContext context) throws IOException {
-            boolean isText = json.hasToken(JsonToken.VALUE_STRING);
+            String string = json.hasToken(JsonToken.VALUE_STRING) ? json.getText() : null;
             if (own != null) {
+                boolean mayBeDigits = string != null && Digits.parse(string).isPresent();
                 try {
-                    return own.deserialize(json, context);
+                    Object id = own.deserialize(json, context);
+                    if (!mayBeDigits
+                            || ownForm == null
+                            || String.valueOf(ownForm.getValue(id)).equals(string)) {
+                        return id;
+                    }
                 } catch (JsonMappingException e) {
-                    // A mapper with Firn's module writes digits for such a class too.
-                    if (!isText || Digits.parse(json.getText()).isEmpty()) {
+                    if (!mayBeDigits) {
                         throw e;
                     }
                 }
             }
-            String text = isText ? json.getText() : digitsAt(json, context);
+            String text = string != null ? string : digitsAt(json, context);
             return read(ids, handledType(), text == null ? "" : text, context);
         }
 
@@ -186,25 +231,30 @@ public final class Jackson2Ids {
     public static final class KeyReader extends KeyDeserializer implements ContextualKeyDeserializer {
         private final Class<?> type;
         private final StoredIds ids;
+        private final boolean hasOwnForm;
 
         public KeyReader() {
-            this(TypedId.class, null);
+            this(TypedId.class, null, false);
         }
 
-        private KeyReader(Class<?> type, @Nullable BeanProperty property) {
+        private KeyReader(Class<?> type, @Nullable BeanProperty property, boolean hasOwnForm) {
             this.type = type;
             this.ids = of(property);
+            this.hasOwnForm = hasOwnForm;
         }
 
         /** The type at hand is that of the map. */
         @Override
         public KeyDeserializer createContextual(DeserializationContext context, @Nullable BeanProperty property) {
-            return new KeyReader(context.getContextualType().getKeyType().getRawClass(), property);
+            Class<?> keys = context.getContextualType().getKeyType().getRawClass();
+            return new KeyReader(keys, property, ownFormOf(keys, context).isPresent());
         }
 
         @Override
         public Object deserializeKey(String key, DeserializationContext context) throws IOException {
-            return read(ids, type, key, context);
+            return hasOwnForm
+                    ? context.readTreeAsValue(context.getNodeFactory().textNode(key), type)
+                    : read(ids, type, key, context);
         }
     }
 }

@@ -11,6 +11,7 @@ import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.databind.BeanDescription;
 import tools.jackson.databind.BeanProperty;
+import tools.jackson.databind.DatabindContext;
 import tools.jackson.databind.DatabindException;
 import tools.jackson.databind.DeserializationContext;
 import tools.jackson.databind.JavaType;
@@ -47,9 +48,25 @@ public final class Jackson3Ids {
         return new StoredIds(property == null ? null : property::getAnnotation);
     }
 
-    private static Optional<AnnotatedMember> ownFormOf(BeanDescription bean) {
-        return Optional.ofNullable(bean.findJsonValueAccessor())
+    private static Optional<AnnotatedMember> ownFormOf(Class<?> type, DatabindContext context) {
+        Optional<AnnotatedMember> accessor = Optional.ofNullable(
+                        context.introspectBeanDescription(context.constructType(type))
+                                .findJsonValueAccessor())
                 .filter(value -> StoredIds.isOwnForm(value.getRawType()));
+        accessor.ifPresent(value -> value.fixAccess(true));
+        return accessor;
+    }
+
+    /** Returns the digits of an ID, or else its own form. */
+    private static Object formOf(
+            StoredIds ids,
+            Map<Class<?>, Optional<AnnotatedMember>> ownForms,
+            TypedId id,
+            SerializationContext context) {
+        String digits = write(ids, id, context);
+        return ownForms.computeIfAbsent(id.getClass(), type -> ownFormOf(type, context))
+                .map(value -> value.getValue(id))
+                .orElse(digits);
     }
 
     private static String write(StoredIds ids, TypedId id, SerializationContext context) {
@@ -87,23 +104,18 @@ public final class Jackson3Ids {
 
         @Override
         public void serialize(TypedId id, JsonGenerator json, SerializationContext context) {
-            String digits = write(ids, id, context);
-            Optional<AnnotatedMember> own = ownForms.computeIfAbsent(id.getClass(), type -> {
-                Optional<AnnotatedMember> found =
-                        ownFormOf(context.introspectBeanDescription(context.constructType(type)));
-                found.ifPresent(value -> value.fixAccess(true));
-                return found;
-            });
-            if (own.isPresent()) {
-                context.writeValue(json, own.get().getValue(id));
+            Object own = formOf(ids, ownForms, id, context);
+            if (own instanceof String text) {
+                json.writeString(text);
             } else {
-                json.writeString(digits);
+                context.writeValue(json, own);
             }
         }
     }
 
     public static final class KeyWriter extends ValueSerializer<TypedId> {
         private final StoredIds ids;
+        private final Map<Class<?>, Optional<AnnotatedMember>> ownForms = new ConcurrentHashMap<>();
 
         public KeyWriter() {
             this(null);
@@ -120,22 +132,28 @@ public final class Jackson3Ids {
 
         @Override
         public void serialize(TypedId id, JsonGenerator json, SerializationContext context) {
-            json.writeName(write(ids, id, context));
+            json.writeName(formOf(ids, ownForms, id, context).toString());
         }
     }
 
     public static final class Reader extends StdScalarDeserializer<Object> {
         private final StoredIds ids;
         private final @Nullable ValueDeserializer<?> own;
+        private final @Nullable AnnotatedMember ownForm;
 
         public Reader() {
-            this(TypedId.class, null, null);
+            this(TypedId.class, null, null, null);
         }
 
-        private Reader(Class<?> type, @Nullable BeanProperty property, @Nullable ValueDeserializer<?> own) {
+        private Reader(
+                Class<?> type,
+                @Nullable BeanProperty property,
+                @Nullable ValueDeserializer<?> own,
+                @Nullable AnnotatedMember ownForm) {
             super(type);
             this.ids = of(property);
             this.own = own;
+            this.ownForm = ownForm;
         }
 
         @Override
@@ -143,29 +161,36 @@ public final class Jackson3Ids {
             JavaType type = context.getContextualType();
             BeanDescription bean = context.introspectBeanDescription(type);
             JsonSerialize writing = bean.getClassInfo().getAnnotation(JsonSerialize.class);
-            if (ownFormOf(bean).isEmpty() && (writing == null || writing.using() == Writer.class)) {
-                return new Reader(type.getRawClass(), property, null);
+            AnnotatedMember ownForm = ownFormOf(type.getRawClass(), context).orElse(null);
+            if (ownForm == null && (writing == null || writing.using() == Writer.class)) {
+                return new Reader(type.getRawClass(), property, null, null);
             }
             ValueDeserializer<?> own = BeanDeserializerFactory.instance.createBeanDeserializer(
                     context, type, context.lazyIntrospectBeanDescription(type));
             own.resolve(context);
-            return new Reader(type.getRawClass(), property, own);
+            return new Reader(type.getRawClass(), property, own, ownForm);
         }
 
+        /** A mapper with Firn's module writes digits even for a class with a form of its own, so those are read too. */
         @Override
         public Object deserialize(JsonParser json, DeserializationContext context) {
-            boolean isText = json.hasToken(JsonToken.VALUE_STRING);
+            String string = json.hasToken(JsonToken.VALUE_STRING) ? json.getString() : null;
             if (own != null) {
+                boolean mayBeDigits = string != null && Digits.parse(string).isPresent();
                 try {
-                    return own.deserialize(json, context);
+                    Object id = own.deserialize(json, context);
+                    if (!mayBeDigits
+                            || ownForm == null
+                            || String.valueOf(ownForm.getValue(id)).equals(string)) {
+                        return id;
+                    }
                 } catch (DatabindException e) {
-                    // A mapper with Firn's module writes digits for such a class too.
-                    if (!isText || Digits.parse(json.getString()).isEmpty()) {
+                    if (!mayBeDigits) {
                         throw e;
                     }
                 }
             }
-            String text = isText ? json.getString() : digitsAt(json, context);
+            String text = string != null ? string : digitsAt(json, context);
             return read(ids, handledType(), text == null ? "" : text, context);
         }
 
@@ -178,25 +203,30 @@ public final class Jackson3Ids {
     public static final class KeyReader extends KeyDeserializer implements ContextualKeyDeserializer {
         private final Class<?> type;
         private final StoredIds ids;
+        private final boolean hasOwnForm;
 
         public KeyReader() {
-            this(TypedId.class, null);
+            this(TypedId.class, null, false);
         }
 
-        private KeyReader(Class<?> type, @Nullable BeanProperty property) {
+        private KeyReader(Class<?> type, @Nullable BeanProperty property, boolean hasOwnForm) {
             this.type = type;
             this.ids = of(property);
+            this.hasOwnForm = hasOwnForm;
         }
 
         /** The type at hand is that of the map. */
         @Override
         public KeyDeserializer createContextual(DeserializationContext context, @Nullable BeanProperty property) {
-            return new KeyReader(context.getContextualType().getKeyType().getRawClass(), property);
+            Class<?> keys = context.getContextualType().getKeyType().getRawClass();
+            return new KeyReader(keys, property, ownFormOf(keys, context).isPresent());
         }
 
         @Override
         public Object deserializeKey(String key, DeserializationContext context) {
-            return read(ids, type, key, context);
+            return hasOwnForm
+                    ? context.readTreeAsValue(context.getNodeFactory().stringNode(key), type)
+                    : read(ids, type, key, context);
         }
     }
 }

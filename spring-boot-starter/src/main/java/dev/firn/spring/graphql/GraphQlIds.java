@@ -12,53 +12,61 @@ import graphql.schema.DataFetcher;
 import graphql.schema.DataFetchingEnvironment;
 import graphql.schema.DataFetchingEnvironmentImpl;
 import graphql.schema.FieldCoordinates;
-import graphql.schema.GraphQLFieldDefinition;
-import graphql.schema.GraphQLObjectType;
 import graphql.schema.GraphQLTypeUtil;
 import graphql.schema.idl.RuntimeWiring;
-import graphql.schema.idl.SchemaDirectiveWiring;
-import graphql.schema.idl.SchemaDirectiveWiringEnvironment;
 import java.lang.reflect.Method;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.MethodParameter;
 import org.springframework.graphql.execution.ErrorType;
 import org.springframework.graphql.execution.RuntimeWiringConfigurer;
 import org.springframework.graphql.execution.SelfDescribingDataFetcher;
+import org.springframework.util.function.SingletonSupplier;
 
 /**
  * Stands around the fetching of every field: it reads the IDs among the arguments, and writes those in the result. A converter
  * would not do, because Spring binds an argument without showing its annotations, and a scalar prints whatever it is given.
  */
-final class GraphQlIds implements RuntimeWiringConfigurer, SchemaDirectiveWiring, Instrumentation {
+final class GraphQlIds implements RuntimeWiringConfigurer, Instrumentation {
     /** The controller's method that serves a field. */
     private record Handler(Method method, ArgumentIds arguments) {}
 
     private final IdFormats formats;
-    private final Map<FieldCoordinates, Handler> handlers = new ConcurrentHashMap<>();
+    private final List<RuntimeWiring.Builder> wirings = new CopyOnWriteArrayList<>();
+    private final Supplier<Map<FieldCoordinates, Handler>> handlers = SingletonSupplier.of(this::findHandlers);
 
     GraphQlIds(IdFormats formats) {
         this.formats = formats;
     }
 
+    /** It is read at the first request, when the controllers are in it. Unlike the schema, it has them as no directive has wrapped them. */
     @Override
     public void configure(RuntimeWiring.Builder wiring) {
-        wiring.directiveWiring(this);
+        wirings.add(wiring);
     }
 
-    @Override
-    public GraphQLFieldDefinition onField(SchemaDirectiveWiringEnvironment<GraphQLFieldDefinition> field) {
-        if (field.getFieldsContainer() instanceof GraphQLObjectType type
-                && field.getFieldDataFetcher() instanceof SelfDescribingDataFetcher<?> fetcher
-                && fetcher.getReturnType().getSource() instanceof MethodParameter result
-                && result.getMethod() != null) {
-            handlers.put(
-                    FieldCoordinates.coordinates(type, field.getElement()),
-                    new Handler(
-                            result.getMethod(), new ArgumentIds(formats, result.getMethod(), fetcher.getArguments())));
+    private Map<FieldCoordinates, Handler> findHandlers() {
+        Map<FieldCoordinates, Handler> found = new HashMap<>();
+        for (RuntimeWiring.Builder wiring : wirings) {
+            wiring.build()
+                    .getDataFetchers()
+                    .forEach((type, fields) -> fields.forEach((field, any) -> {
+                        if (any instanceof SelfDescribingDataFetcher<?> fetcher
+                                && fetcher.getReturnType().getSource() instanceof MethodParameter result
+                                && result.getMethod() != null) {
+                            found.put(
+                                    FieldCoordinates.coordinates(type, field),
+                                    new Handler(
+                                            result.getMethod(),
+                                            new ArgumentIds(formats, result.getMethod(), fetcher.getArguments())));
+                        }
+                    }));
         }
-        return field.getElement();
+        return found;
     }
 
     @Override
@@ -66,17 +74,16 @@ final class GraphQlIds implements RuntimeWiringConfigurer, SchemaDirectiveWiring
             DataFetcher<?> fetcher,
             InstrumentationFieldFetchParameters parameters,
             @Nullable InstrumentationState state) {
-        Handler handler = parameters.isTrivialDataFetcher()
-                ? null
-                : handlers.get(FieldCoordinates.coordinates(
+        Handler handler = handlers.get()
+                .get(FieldCoordinates.coordinates(
                         parameters.getExecutionStepInfo().getObjectType(), parameters.getField()));
         DataFetcher<?> reading = handler == null ? fetcher : field -> fetch(fetcher, field, handler.arguments());
         if (!GraphQLTypeUtil.isLeaf(parameters.getField().getType())) {
             return reading;
         }
         PublicId onHandler = handler == null ? null : PublicIdAnnotations.on(handler.method());
-        return field ->
-                new ResultIds(formats, field, onHandler, parameters.isTrivialDataFetcher()).write(reading.get(field));
+        return field -> new ResultIds(formats, field, onHandler, parameters.isTrivialDataFetcher())
+                .write(reading.get(field), field.getFieldType());
     }
 
     private static @Nullable Object fetch(DataFetcher<?> fetcher, DataFetchingEnvironment field, ArgumentIds arguments)

@@ -6,12 +6,17 @@ import dev.firn.spring.text.IdFormats;
 import dev.firn.spring.text.PublicIdAnnotations;
 import graphql.execution.DataFetcherResult;
 import graphql.schema.DataFetchingEnvironment;
+import graphql.schema.GraphQLList;
+import graphql.schema.GraphQLType;
 import graphql.schema.GraphQLTypeUtil;
 import java.util.Iterator;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.Spliterator;
+import java.util.Spliterators;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
@@ -34,41 +39,46 @@ record ResultIds(
     private static final Set<String> COMMON_SCALARS = Set.of("ID", "String", "Int", "Long", "BigInteger");
 
     @Nullable
-    Object write(@Nullable Object result) {
+    Object write(@Nullable Object result, GraphQLType type) {
+        Function<@Nullable Object, @Nullable Object> same = each -> write(each, type);
         if (result instanceof Long || result instanceof TypedId) {
             return writeId(result);
         }
         if (result instanceof CompletionStage<?> later) {
-            return later.thenApply(this::write);
+            return later.thenApply(same);
         }
         if (result instanceof Publisher<?> events) {
-            return Flux.from(events).mapNotNull(this::write);
+            return Flux.from(events).mapNotNull(same);
         }
         if (result instanceof DataFetcherResult<?> withErrors) {
-            return withErrors.map(this::write);
+            return withErrors.map(same::apply);
         }
         if (result instanceof Optional<?> optional) {
-            return optional.map(this::write);
+            return optional.map(same);
         }
         if (result instanceof OptionalLong optional) {
             return optional.isPresent() ? writeId(optional.getAsLong()) : null;
         }
-        return result != null && GraphQLTypeUtil.isList(GraphQLTypeUtil.unwrapNonNull(field.getFieldType()))
-                ? writeAll(result)
+        // It goes by the schema, because a scalar may itself be an array or iterable.
+        return result != null && GraphQLTypeUtil.unwrapNonNull(type) instanceof GraphQLList list
+                ? writeAll(result, list.getWrappedType())
                 : result;
     }
 
-    private Object writeAll(Object result) {
-        if (result instanceof Iterator<?> rest) {
-            return writeAll(
-                    Stream.generate(() -> rest).takeWhile(Iterator::hasNext).map(Iterator::next));
+    private Object writeAll(Object result, GraphQLType ofElements) {
+        Stream<?> elements;
+        if (result instanceof Iterable<?> all) {
+            elements = StreamSupport.stream(all.spliterator(), false);
+        } else if (result instanceof Iterator<?> rest) {
+            elements = StreamSupport.stream(Spliterators.spliteratorUnknownSize(rest, Spliterator.ORDERED), false);
+        } else if (result instanceof Stream<?> stream) {
+            elements = stream;
+        } else if (result.getClass().isArray()) {
+            elements = Stream.of(ObjectUtils.toObjectArray(result));
+        } else {
+            return result;
         }
-        Stream<?> elements = result instanceof Iterable<?> all
-                ? StreamSupport.stream(all.spliterator(), false)
-                : result instanceof Stream<?> stream
-                        ? stream
-                        : result.getClass().isArray() ? Stream.of(ObjectUtils.toObjectArray(result)) : null;
-        return elements == null ? result : elements.map(this::write).toList();
+        return elements.map(each -> write(each, ofElements)).toList();
     }
 
     private Object writeId(Object id) {

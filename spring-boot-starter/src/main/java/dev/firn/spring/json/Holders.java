@@ -18,8 +18,13 @@ import org.springframework.util.ReflectionUtils;
  * a method to replace its mapper. A search by type serves them all, and needs none of them on the class path.
  */
 final class Holders {
-    /** A field that is not null. */
-    record Slot(Object owner, Field field, Object value) {}
+    /** A field, and the value that it had when it was found. */
+    record Slot(Object owner, Field field, Object value) {
+        @Nullable
+        Object current() {
+            return ReflectionUtils.getField(field, owner);
+        }
+    }
 
     private final List<Class<?>> beans;
     private final List<Class<?>> parts;
@@ -81,6 +86,7 @@ final class Holders {
                         "org.springframework.web.client.RestOperations",
                         "org.springframework.web.client.RestClient",
                         "org.springframework.web.reactive.function.client.WebClient",
+                        "org.springframework.messaging.simp.annotation.support.SimpAnnotationMethodMessageHandler",
                         "org.springframework.web.servlet.View"),
                 httpParts());
     }
@@ -88,6 +94,7 @@ final class Holders {
     private static List<String> httpParts() {
         return List.of(
                 "org.springframework.http.converter.HttpMessageConverter",
+                "org.springframework.messaging.converter.MessageConverter",
                 "org.springframework.http.codec.HttpMessageReader",
                 "org.springframework.http.codec.HttpMessageWriter",
                 "org.springframework.core.codec.Encoder",
@@ -124,11 +131,14 @@ final class Holders {
             search(entries.values(), seen, slots);
         } else if (isAnyOf(parts, value)) {
             ReflectionUtils.doWithFields(value.getClass(), field -> {
-                Object held =
-                        !Modifier.isStatic(field.getModifiers()) && field.trySetAccessible() ? field.get(value) : null;
+                boolean isStatic = Modifier.isStatic(field.getModifiers());
+                // A converter of JPA often has its mapper injected into a static field.
+                Object held = !(isStatic && Modifier.isFinal(field.getModifiers())) && field.trySetAccessible()
+                        ? field.get(value)
+                        : null;
                 if (held != null) {
                     slots.add(new Slot(value, field, held));
-                    search(held, seen, slots);
+                    search(isStatic ? null : held, seen, slots);
                 }
             });
         }

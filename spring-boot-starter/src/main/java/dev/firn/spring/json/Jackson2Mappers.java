@@ -11,6 +11,11 @@ import java.util.function.Supplier;
 
 record Jackson2Mappers(Supplier<IdFormats> formats) implements Mappers {
     @Override
+    public boolean isFittable(Object value) {
+        return value instanceof ObjectMapper || value instanceof ObjectReader || value instanceof ObjectWriter;
+    }
+
+    @Override
     public boolean isTheContexts(Object value) {
         return value instanceof ObjectMapper mapper
                 && mapper.getRegisteredModuleIds().contains(JsonRules.MODULE_NAME);

@@ -38,7 +38,7 @@ public final class Jackson2StorageModule extends SimpleModule {
         @Override
         public @Nullable Object findDeserializer(Annotated element) {
             return find(element, Part.WHOLE)
-                    .map(format -> new Decoder(format, Long.class))
+                    .map(format -> new Decoder(format, Long.class, true))
                     .orElse(null);
         }
 

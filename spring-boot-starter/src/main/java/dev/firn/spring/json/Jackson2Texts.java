@@ -91,16 +91,29 @@ final class Jackson2Texts {
     static final class Decoder extends StdScalarDeserializer<Object> implements ContextualDeserializer {
         private final IdFormat format;
 
+        /** Whether a primitive may be absent, as it may in a mapper without Firn's modules. */
+        private final boolean isOptional;
+
         Decoder(IdFormat format, Class<?> wanted) {
+            this(format, wanted, false);
+        }
+
+        Decoder(IdFormat format, Class<?> wanted, boolean isOptional) {
             super(wanted);
             this.format = format;
+            this.isOptional = isOptional;
+        }
+
+        @Override
+        public @Nullable Object getNullValue(DeserializationContext context) {
+            return isOptional && handledType() == long.class ? (Object) 0L : null;
         }
 
         /** Only now is it known whether Kotlin's module wants a value class or its value. */
         @Override
         public JsonDeserializer<?> createContextual(DeserializationContext context, BeanProperty property) {
             JavaType wanted = context.getContextualType();
-            return wanted == null ? this : new Decoder(format, wanted.getRawClass());
+            return wanted == null ? this : new Decoder(format, wanted.getRawClass(), isOptional);
         }
 
         @Override

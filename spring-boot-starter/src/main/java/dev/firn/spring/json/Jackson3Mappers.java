@@ -12,6 +12,11 @@ import tools.jackson.databind.cfg.MapperBuilder;
 
 record Jackson3Mappers(Supplier<IdFormats> formats) implements Mappers {
     @Override
+    public boolean isFittable(Object value) {
+        return value instanceof ObjectMapper || value instanceof ObjectReader || value instanceof ObjectWriter;
+    }
+
+    @Override
     public boolean isTheContexts(Object value) {
         return value instanceof ObjectMapper mapper
                 && mapper.registeredModules().stream().anyMatch(Jackson3Module.class::isInstance);

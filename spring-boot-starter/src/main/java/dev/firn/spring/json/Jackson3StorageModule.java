@@ -32,12 +32,23 @@ public final class Jackson3StorageModule extends SimpleModule {
             new Jackson3Module(rules.formats(), StoredKeys.NEVER).setupModule(context);
         }
         context.appendAnnotationIntrospector(new Introspector());
+        context.insertAnnotationIntrospector(new NoOwnForms());
     }
 
     private Optional<IdFormat> find(Annotated element, Part part) {
         return element instanceof AnnotatedMember member && member.getMember() != null
                 ? Optional.ofNullable(rules.ofMarkedLong(Jackson3Module.describe(member), part))
                 : Optional.empty();
+    }
+
+    /** What such a mapper has stored is digits, also for a class with a {@code @JsonValue}, and must be read as that. */
+    private static final class NoOwnForms extends NopAnnotationIntrospector {
+        @Override
+        public @Nullable Boolean hasAsValue(MapperConfig<?> config, Annotated element) {
+            return element instanceof AnnotatedMember member && IdFormats.isTyped(member.getDeclaringClass())
+                    ? false
+                    : null;
+        }
     }
 
     private final class Introspector extends NopAnnotationIntrospector {

@@ -12,8 +12,10 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.springframework.beans.BeanUtils;
 import org.springframework.beans.DirectFieldAccessor;
+import org.springframework.beans.factory.FactoryBean;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.core.Ordered;
 import org.springframework.http.codec.CodecConfigurer;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.function.SingletonSupplier;
@@ -24,10 +26,10 @@ import org.springframework.util.function.SingletonSupplier;
  * <ol>
  *   <li>A store or a message converter that was lent the context's mapper gets a copy for its {@link Audience}.
  *   <li>A converter of the web server gets the context's module, or a client could ask for raw IDs as YAML.
- *   <li>So does an HTTP client or a view that is a bean.
+ *   <li>So does an HTTP client, a view or a handler of STOMP that is a bean.
  * </ol>
  */
-final class MapperFitting implements BeanPostProcessor, SmartInitializingSingleton {
+final class MapperFitting implements BeanPostProcessor, Ordered, SmartInitializingSingleton {
     private static final List<String> MODULITH = List.of(
             "org.springframework.modulith.events.jackson.JacksonEventSerializer",
             "org.springframework.modulith.events.jackson2.Jackson2EventSerializer");
@@ -40,76 +42,99 @@ final class MapperFitting implements BeanPostProcessor, SmartInitializingSinglet
             "org.springframework.http.codec.CodecConfigurer", getClass().getClassLoader());
     private final Mappers mappers;
     private final Supplier<IdFormats> formats;
-    private final Queue<Runnable> copies = new ConcurrentLinkedQueue<>();
+    private final Queue<Runnable> atTheEnd = new ConcurrentLinkedQueue<>();
 
     MapperFitting(Mappers mappers, Supplier<IdFormats> formats) {
         this.mappers = mappers;
         this.formats = SingletonSupplier.of(formats);
     }
 
-    /** Before, because a persistence unit takes its mapper as it is initialised. */
+    /** Before another post-processor puts a proxy around a bean. */
+    @Override
+    public int getOrder() {
+        return HIGHEST_PRECEDENCE;
+    }
+
+    /** A persistence unit takes its mapper as it is initialised. Any other bean may still be setting its mapper up. */
     @Override
     public Object postProcessBeforeInitialization(Object bean, String name) {
-        if (MODULITH.contains(bean.getClass().getName())) {
-            return withStorageMapper(bean);
-        }
-        if (storage.include(bean)) {
-            storage.slotsIn(bean).forEach(slot -> copy(slot, Audience.STORAGE));
-        } else if (messages.include(bean)) {
-            messages.slotsIn(bean).forEach(slot -> copy(slot, Audience.MESSAGES));
+        if (bean instanceof FactoryBean<?> && storage.include(bean)) {
+            copyAllIn(storage, bean, Audience.STORAGE);
         }
         return bean;
     }
 
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
+        if (MODULITH.contains(bean.getClass().getName())) {
+            return withStorageMapper(bean);
+        }
         if (server.include(bean)) {
             server.slotsIn(bean).forEach(slot -> replace(slot, mappers::forTheServer));
         } else if (hasWeb && bean instanceof CodecConfigurer codecs) {
             server.slotsIn(List.of(codecs.getReaders(), codecs.getWriters()))
                     .forEach(slot -> replace(slot, mappers::forTheServer));
         } else if (clients.include(bean)) {
-            clients.slotsIn(bean).stream()
-                    .filter(slot -> !mappers.isTheContexts(slot.value()))
-                    .forEach(slot -> copy(slot, Audience.WEB));
+            copyAllIn(clients, bean, Audience.WEB);
+        } else if (messages.include(bean)) {
+            copyAllIn(messages, bean, Audience.MESSAGES);
+        } else if (storage.include(bean) && !(bean instanceof FactoryBean<?>)) {
+            copyAllIn(storage, bean, Audience.STORAGE);
         }
         return bean;
     }
 
-    /** Another bean may have configured the context's mapper since it was copied. */
     @Override
     public void afterSingletonsInstantiated() {
-        copies.forEach(Runnable::run);
-        copies.clear();
+        atTheEnd.forEach(Runnable::run);
+        atTheEnd.clear();
     }
 
-    /** With a key, any mapper is copied: the web server may yet give its module to one that it shares. */
-    private void copy(Slot slot, Audience audience) {
-        Runnable copy = () -> replace(slot, mapper -> mappers.copyFor(audience, mapper));
-        if (mappers.isTheContexts(slot.value())) {
-            copies.add(copy);
-            copy.run();
-        } else if (formats.get().hasKey()) {
-            copy.run();
+    /**
+     * An application with no key has no public text, and is left alone. In one that has, even a mapper without the context's
+     * module is copied, because the web server may yet give the module to one that it shares.
+     */
+    private void copyAllIn(Holders holders, Object bean, Audience audience) {
+        if (!formats.get().hasKey()) {
+            return;
+        }
+        for (Slot slot : holders.slotsIn(bean)) {
+            if (mappers.isFittable(slot.value())
+                    && !(audience == Audience.WEB && mappers.isTheContexts(slot.value()))) {
+                copy(slot, audience);
+                Object copy = slot.current();
+                // Another bean may yet configure the context's mapper.
+                atTheEnd.add(() -> {
+                    if (mappers.isTheContexts(slot.value()) && slot.current() == copy) {
+                        copy(slot, audience);
+                    }
+                });
+            }
         }
     }
 
-    private void replace(Slot slot, UnaryOperator<Object> change) {
+    private void copy(Slot slot, Audience audience) {
+        if (!replace(slot, mapper -> mappers.copyFor(audience, mapper))
+                && audience == Audience.STORAGE
+                && mappers.isTheContexts(slot.value())) {
+            throw new IdGenerationException(
+                    slot.owner().getClass().getName()
+                            + " has the context's Jackson mapper, and would store public IDs as text that is lost with its key.",
+                    "Give it a mapper of its own, or a copy that has the attribute firn.ids=stored.",
+                    null);
+        }
+    }
+
+    /** Returns false if the field is a record's or a lambda's, or if the mapper's class cannot be copied. */
+    private static boolean replace(Slot slot, UnaryOperator<Object> change) {
         try {
             Object changed = change.apply(slot.value());
             if (changed != slot.value()) {
                 slot.field().set(slot.owner(), changed);
             }
+            return true;
         } catch (IllegalAccessException | IllegalStateException | UnsupportedOperationException e) {
-            // The field is a record's or a lambda's, or the mapper's class cannot be copied. One without the module
-            // writes digits.
-            if (formats.get().hasKey() && mappers.isTheContexts(slot.value())) {
-                throw new IdGenerationException(
-                        slot.owner().getClass().getName()
-                                + " has the context's Jackson mapper, and would store public IDs as text that is lost with its key.",
-                        "Give it a mapper of its own, or a copy that has the attribute firn.ids=stored.",
-                        e);
-            }
+            return false;
         }
     }
 

@@ -2,6 +2,9 @@ package dev.firn.spring.json;
 
 /** Fits the mappers of one generation of Jackson to an audience. Each method returns its argument if there is nothing to replace. */
 interface Mappers {
+    /** Tells whether an object is a mapper, a reader or a writer of this generation. */
+    boolean isFittable(Object value);
+
     /** Tells whether an object is a mapper with the context's module, as Boot's own is. */
     boolean isTheContexts(Object value);
 

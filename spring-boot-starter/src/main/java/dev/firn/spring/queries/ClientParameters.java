@@ -4,11 +4,14 @@ import dev.firn.TypedId;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.jdbc.core.SingleColumnRowMapper;
+import org.springframework.jdbc.core.namedparam.SimplePropertySqlParameterSource;
+import org.springframework.jdbc.core.namedparam.SqlParameterSource;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.core.simple.JdbcClient.StatementSpec;
 
@@ -36,6 +39,10 @@ final class ClientParameters implements BeanPostProcessor {
             Object[] arguments = given == null
                     ? new Object[0]
                     : Stream.of(given).map(Parameters::plain).toArray();
+            if (method.getName().equals("paramSource")
+                    && !(arguments[0] instanceof SqlParameterSource || arguments[0] instanceof Map<?, ?>)) {
+                return ((StatementSpec) proxy).paramSource(new SimplePropertySqlParameterSource(arguments[0]));
+            }
             // Spring would take it for a record with the column "value".
             if (method.getName().equals("query")
                     && arguments.length == 1

@@ -27,6 +27,9 @@ final class Parameters {
         if (parameter instanceof SqlParameterSource[] sources) {
             return Stream.of(sources).map(Parameters::plain).toArray(SqlParameterSource[]::new);
         }
+        if (parameter instanceof Map<?, ?>[] rows) {
+            return Stream.of(rows).map(Parameters::plain).toArray(Map<?, ?>[]::new);
+        }
         if (parameter instanceof TypedId[] ids) {
             return Stream.of(ids).map(Parameters::plain).toArray(Long[]::new);
         }

@@ -8,6 +8,7 @@ import org.springframework.aop.support.DefaultPointcutAdvisor;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.ParameterizedPreparedStatementSetter;
 import org.springframework.jdbc.core.namedparam.NamedParameterJdbcTemplate;
+import org.springframework.util.ReflectionUtils;
 
 /**
  * Lets the beans of Spring's two JDBC templates take typed IDs, which Spring would hand to the driver as they are. It is a proxy,
@@ -24,6 +25,23 @@ final class TemplateParameters extends AbstractAdvisingBeanPostProcessor {
             }
             return call.proceed();
         });
+    }
+
+    /** Spring 7 derives one template from another by reading its fields, which are blank in a proxy. */
+    @Override
+    public Object postProcessAfterInitialization(Object bean, String name) {
+        if (!isEligible(bean.getClass())) {
+            return bean;
+        }
+        Object proxy = super.postProcessAfterInitialization(bean, name);
+        ReflectionUtils.doWithFields(
+                bean.getClass(),
+                field -> {
+                    ReflectionUtils.makeAccessible(field);
+                    field.set(proxy, field.get(bean));
+                },
+                ReflectionUtils.COPYABLE_FIELDS);
+        return proxy;
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.firn.web.places;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import com.fasterxml.jackson.databind.annotation.JsonSerialize;
 import com.fasterxml.jackson.databind.cfg.ContextAttributes;
@@ -10,6 +11,7 @@ import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import dev.firn.TypedId;
 import jakarta.persistence.AttributeConverter;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.apache.kafka.common.serialization.Deserializer;
 import org.apache.kafka.common.serialization.Serializer;
 import org.hibernate.type.format.jackson.JacksonJsonFormatMapper;
@@ -91,6 +93,14 @@ final class Generation {
         return holding(new ObjectMapper());
     }
 
+    static MapperHolder mapperWithFoundModules() {
+        return holding(new ObjectMapper().findAndRegisterModules());
+    }
+
+    static ObjectMapper indenting(ObjectMapper mapper) {
+        return mapper.copy().enable(SerializationFeature.INDENT_OUTPUT);
+    }
+
     static MapperHolder storing(ApplicationContext context) {
         ObjectMapper mapper = context.getBean(ObjectMapper.class);
         ContextAttributes stored = ContextAttributes.getEmpty().withSharedAttribute("firn.ids", "stored");
@@ -124,7 +134,7 @@ final class Generation {
 
         @Bean
         Object later(Depot.AsJson store, ObjectMapper mapper) {
-            mapper.enable(com.fasterxml.jackson.databind.SerializationFeature.INDENT_OUTPUT);
+            mapper.enable(SerializationFeature.INDENT_OUTPUT);
             return store.toString();
         }
     }
@@ -138,6 +148,25 @@ final class Generation {
         @Override
         public String convertToEntityAttribute(String value) {
             return value;
+        }
+    }
+
+    static class InAStaticField implements AttributeConverter<Object, String> {
+        private static ObjectMapper shared;
+
+        @Autowired
+        void share(ObjectMapper mapper) {
+            shared = mapper;
+        }
+
+        @Override
+        public String convertToDatabaseColumn(Object value) {
+            return holding(shared).write(value);
+        }
+
+        @Override
+        public Object convertToEntityAttribute(String json) {
+            return holding(shared).read(json, Object.class);
         }
     }
 
@@ -193,6 +222,13 @@ final class Generation {
         @Bean
         Serializer<Object> lentKafka(ObjectMapper mapper) {
             return new JsonSerializer<>(mapper);
+        }
+
+        /** Its mapper is out of reach, which must not stop the start. */
+        @Bean
+        ConsumerFactory<Object, Object> suppliedConsumers(ObjectMapper mapper) {
+            Supplier<Deserializer<Object>> supplier = () -> new JsonDeserializer<>(mapper);
+            return new DefaultKafkaConsumerFactory<>(Map.of(), supplier, supplier);
         }
 
         @Bean

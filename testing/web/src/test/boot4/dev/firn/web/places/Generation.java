@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import dev.firn.TypedId;
 import jakarta.persistence.AttributeConverter;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.apache.kafka.common.serialization.Deserializer;
 import org.apache.kafka.common.serialization.Serializer;
 import org.hibernate.type.format.jackson.Jackson3JsonFormatMapper;
@@ -25,6 +26,7 @@ import org.springframework.kafka.core.ConsumerFactory;
 import org.springframework.kafka.core.DefaultKafkaConsumerFactory;
 import org.springframework.kafka.support.serializer.JacksonJsonDeserializer;
 import org.springframework.kafka.support.serializer.JacksonJsonSerializer;
+import tools.jackson.databind.SerializationFeature;
 import tools.jackson.databind.annotation.JsonDeserialize;
 import tools.jackson.databind.annotation.JsonSerialize;
 import tools.jackson.databind.cfg.ContextAttributes;
@@ -82,6 +84,14 @@ final class Generation {
         return holding(new JsonMapper());
     }
 
+    static MapperHolder mapperWithFoundModules() {
+        return holding(JsonMapper.builder().findAndAddModules().build());
+    }
+
+    static JsonMapper indenting(JsonMapper mapper) {
+        return mapper.rebuild().enable(SerializationFeature.INDENT_OUTPUT).build();
+    }
+
     static MapperHolder storing(ApplicationContext context) {
         JsonMapper mapper = context.getBean(JsonMapper.class);
         ContextAttributes stored = ContextAttributes.getEmpty().withSharedAttribute("firn.ids", "stored");
@@ -118,7 +128,7 @@ final class Generation {
 
         @Bean
         org.springframework.boot.jackson.autoconfigure.JsonMapperBuilderCustomizer indent() {
-            return builder -> builder.enable(tools.jackson.databind.SerializationFeature.INDENT_OUTPUT);
+            return builder -> builder.enable(SerializationFeature.INDENT_OUTPUT);
         }
     }
 
@@ -131,6 +141,25 @@ final class Generation {
         @Override
         public String convertToEntityAttribute(String value) {
             return value;
+        }
+    }
+
+    static class InAStaticField implements AttributeConverter<Object, String> {
+        private static JsonMapper shared;
+
+        @Autowired
+        void share(JsonMapper mapper) {
+            shared = mapper;
+        }
+
+        @Override
+        public String convertToDatabaseColumn(Object value) {
+            return holding(shared).write(value);
+        }
+
+        @Override
+        public Object convertToEntityAttribute(String json) {
+            return holding(shared).read(json, Object.class);
         }
     }
 
@@ -185,6 +214,13 @@ final class Generation {
         @Bean
         Serializer<Object> lentKafka(JsonMapper mapper) {
             return new JacksonJsonSerializer<>(mapper);
+        }
+
+        /** Its mapper is out of reach, which must not stop the start. */
+        @Bean
+        ConsumerFactory<Object, Object> suppliedConsumers(JsonMapper mapper) {
+            Supplier<Deserializer<Object>> supplier = () -> new JacksonJsonDeserializer<>(mapper);
+            return new DefaultKafkaConsumerFactory<>(Map.of(), supplier, supplier);
         }
 
         @Bean

@@ -7,13 +7,20 @@ import dev.firn.web.places.Kind.Marked;
 import dev.firn.web.places.Kind.OrderId;
 import dev.firn.web.places.Kind.Plain;
 import dev.firn.web.places.Kind.Typed;
+import graphql.schema.DataFetcher;
+import graphql.schema.GraphQLFieldDefinition;
+import graphql.schema.idl.SchemaDirectiveWiring;
+import graphql.schema.idl.SchemaDirectiveWiringEnvironment;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import org.springframework.context.annotation.Bean;
 import org.springframework.graphql.data.method.annotation.Argument;
 import org.springframework.graphql.data.method.annotation.Arguments;
 import org.springframework.graphql.data.method.annotation.QueryMapping;
 import org.springframework.graphql.data.method.annotation.SubscriptionMapping;
+import org.springframework.graphql.execution.RuntimeWiringConfigurer;
 import org.springframework.stereotype.Controller;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -88,6 +95,29 @@ class Graph {
     @QueryMapping
     Renamed renamed() {
         return new Renamed();
+    }
+
+    @QueryMapping
+    @PublicId(value = "order", prefix = "ord")
+    Long guarded(@Argument @PublicId(value = "order", prefix = "ord") Long id) {
+        return id;
+    }
+
+    @Bean
+    static RuntimeWiringConfigurer guard() {
+        return wiring -> wiring.directive("guarded", new SchemaDirectiveWiring() {
+            @Override
+            public GraphQLFieldDefinition onField(SchemaDirectiveWiringEnvironment<GraphQLFieldDefinition> field) {
+                DataFetcher<?> inner = field.getFieldDataFetcher();
+                return field.setFieldDataFetcher(inner::get);
+            }
+        });
+    }
+
+    /** A path is iterable, and its elements are paths. */
+    @QueryMapping
+    List<List<Path>> paths() {
+        return List.of(List.of(Path.of("a")));
     }
 
     @SubscriptionMapping

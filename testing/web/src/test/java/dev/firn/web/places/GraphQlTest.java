@@ -1,7 +1,9 @@
 package dev.firn.web.places;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.firn.spring.PublicId;
 import dev.firn.web.Site;
 import graphql.ExecutionResult;
 import java.time.Duration;
@@ -14,7 +16,9 @@ import org.junit.jupiter.api.TestInstance;
 import org.reactivestreams.Publisher;
 import org.springframework.graphql.ExecutionGraphQlResponse;
 import org.springframework.graphql.ExecutionGraphQlService;
+import org.springframework.graphql.data.method.annotation.BatchMapping;
 import org.springframework.graphql.support.DefaultExecutionGraphQlRequest;
+import org.springframework.stereotype.Controller;
 import reactor.core.publisher.Flux;
 
 /** The shapes of arguments and results beyond those of {@link PlacesTest}. */
@@ -68,6 +72,33 @@ class GraphQlTest {
         assertThat(run(query, "cus_" + Kind.UNPREFIXED).getErrors())
                 .singleElement()
                 .matches(it -> it.getMessage().contains("'ord_'"));
+    }
+
+    @Test
+    void aDirectiveAroundAHandlerChangesNothing() {
+        String query = "query($id: ID!) { guarded(id: $id) }";
+
+        assertThat(data(query, Kind.TEXT)).hasToString("{guarded=" + Kind.TEXT + "}");
+        assertThat(run(query, Kind.RAW).getErrors()).isNotEmpty();
+    }
+
+    @Test
+    void aScalarThatIsIterableIsLeftWhole() {
+        assertThat(data("{ paths }", "")).hasToString("{paths=[[a]]}");
+    }
+
+    @Controller
+    static class Batches {
+        @BatchMapping
+        @PublicId
+        List<Long> owner(List<Kind.Plain> all) {
+            return List.of();
+        }
+    }
+
+    @Test
+    void theAnnotationOnABatchMappingStopsTheStart() {
+        assertThatThrownBy(() -> Site.of(Batches.class, Site.KEY)).hasStackTraceContaining("on the batch mapping");
     }
 
     @Test

@@ -31,7 +31,10 @@ class PlacesTest {
 
     @AutoClose
     private final Site ownMapper = Depot.start(
-            database, List.of(Generation.OwnMapper.class, Routes.class), Site.KEY, Generation.NEWEST_JSON_FORMAT);
+            database,
+            List.of(Generation.OwnMapper.class, Routes.class, Chat.class),
+            Site.KEY,
+            Generation.NEWEST_JSON_FORMAT);
 
     @TestFactory
     Stream<DynamicTest> everyCellOfTheManual() throws IOException {

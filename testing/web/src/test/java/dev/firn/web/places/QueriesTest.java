@@ -16,10 +16,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
+import org.springframework.context.annotation.Bean;
 import org.springframework.data.domain.Limit;
 import org.springframework.data.domain.Page;
 import org.springframework.data.domain.PageRequest;
@@ -38,6 +40,7 @@ import org.springframework.jdbc.core.namedparam.NamedParameterJdbcTemplate;
 import org.springframework.jdbc.core.namedparam.SqlParameterSourceUtils;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.support.GeneratedKeyHolder;
+import org.springframework.test.util.ReflectionTestUtils;
 
 /** A typed ID, public or not, as a parameter or result of a query. Each case finds the second of two rows, and gives its ID. */
 @Tag("long")
@@ -82,11 +85,23 @@ class QueriesTest {
         LooseId nativeLooseResult(List<LooseId> ids);
     }
 
+    static class Clients {
+        @Bean
+        JdbcClient usual(NamedParameterJdbcTemplate template) {
+            return JdbcClient.create(template);
+        }
+
+        @Bean
+        JdbcClient direct(DataSource source) {
+            return JdbcClient.create(source);
+        }
+    }
+
     @AutoClose
     private final TestDatabase database = TestDatabase.create();
 
     @AutoClose
-    private final Site site = Depot.start(database, List.of());
+    private final Site site = Depot.start(database, List.of(Clients.class));
 
     private final Crates crates = site.bean(Crates.class);
     private final Crate first = save(1);
@@ -168,7 +183,7 @@ class QueriesTest {
 
     @TestFactory
     Stream<DynamicTest> jdbcClient() {
-        JdbcClient client = site.bean(JdbcClient.class);
+        JdbcClient client = site.context().getBean("usual", JdbcClient.class);
         cases.put(
                 "positional",
                 () -> client.sql(ALL + "order_id = ?")
@@ -215,6 +230,25 @@ class QueriesTest {
                         .query(CrateId.class)
                         .optional()
                         .orElse(id));
+        cases.put(
+                "a client on a data source",
+                () -> site.context()
+                        .getBean("direct", JdbcClient.class)
+                        .sql(ALL + "order_id = :orderId")
+                        .paramSource(row)
+                        .query(Row.class)
+                        .single()
+                        .id());
+        if (!Generation.IS_BOOT_3) {
+            cases.put(
+                    "with a timeout of its own",
+                    () -> ReflectionTestUtils.<JdbcClient.StatementSpec>invokeMethod(
+                                    client.sql(ALL + "id = :id"), "withQueryTimeout", 30)
+                            .param("id", id)
+                            .query(Row.class)
+                            .single()
+                            .id());
+        }
         cases.put("generated key", () -> {
             GeneratedKeyHolder keys = new GeneratedKeyHolder();
             client.sql("UPDATE crate SET order_id = ? WHERE id = ?")
@@ -269,6 +303,11 @@ class QueriesTest {
                                 == 1
                         ? id
                         : null);
+        cases.put("named batch of maps", () -> {
+            @SuppressWarnings("unchecked")
+            Map<String, ?>[] rows = (Map<String, ?>[]) new Map<?, ?>[] {Map.of("id", id)};
+            return named.batchUpdate("UPDATE crate SET order_id = 2 WHERE id = :id", rows)[0] == 1 ? id : null;
+        });
         cases.put(
                 "batch with a setter",
                 () -> template.batchUpdate(

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.annotation.JsonIdentityInfo;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.annotation.ObjectIdGenerators;
 import dev.firn.TypedId;
@@ -16,6 +17,7 @@ import dev.firn.web.Site;
 import dev.firn.web.places.Generation.MapperHolder;
 import dev.firn.web.places.Kind.CrateId;
 import dev.firn.web.places.Kind.OrderId;
+import jakarta.annotation.PostConstruct;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
@@ -100,6 +102,60 @@ class StoredJsonTest {
         assertStoredAs(bare, new Generation.AsBefore(16), "{'value':16}");
         assertStoredAs(bare, new NumberId(16), "'16'");
         assertThat(bare.read("16", NumberId.class)).isEqualTo(new NumberId(16));
+    }
+
+    record TaggedId(long value) implements TypedId {
+        @JsonCreator
+        static TaggedId of(String text) {
+            return new TaggedId(Long.parseLong(text.substring(2)));
+        }
+
+        @JsonValue
+        String text() {
+            return "T-" + value;
+        }
+    }
+
+    record Keyed(Map<HexId, TaggedId> all) {}
+
+    @Test
+    void aFormOfItsOwnAlsoHoldsForKeysAndNeverSwallowsDigits() {
+        assertStoredAs(bare, new Keyed(Map.of(new HexId(16), new TaggedId(7))), "{'all':{'10':'T-7'}}");
+        assertThat(bare.read(json("'12345'"), TaggedId.class)).isEqualTo(new TaggedId(12345));
+    }
+
+    record Counted(@PublicId("order") long order, int count) {}
+
+    record Flat(@JsonUnwrapped(prefix = "crate_") CrateId id, int count) {}
+
+    @Test
+    void aMapperThatFindsItsModulesReadsWhatItDidInTheLastRelease() {
+        MapperHolder found = Generation.mapperWithFoundModules();
+
+        assertStoredAs(found, new HexId(16), Generation.IS_BOOT_3 ? "'10'" : "'16'");
+        if (Generation.IS_BOOT_3) {
+            assertThat(found.read(json("{'count':1}"), Counted.class)).isEqualTo(new Counted(0, 1));
+            assertStoredAs(found, new Flat(new CrateId(7), 1), "{'crate_value':7,'count':1}");
+        }
+    }
+
+    static class SettingUp extends Depot.AsJson {
+        @PostConstruct
+        void setUp() {
+            mapper = Generation.indenting(mapper);
+        }
+    }
+
+    @Test
+    @Tag("long")
+    void aStoreKeepsTheMapperThatItHasSetUp() {
+        try (Site site = Site.of(SettingUp.class, Site.KEY)) {
+            assertThat(site.bean(SettingUp.class).write(Kind.HIDDEN.carrier)).contains("\n", "" + Kind.RAW);
+        }
+        try (Site site = Site.of(Generation.InAStaticField.class, Site.KEY)) {
+            assertThat(site.bean(Generation.InAStaticField.class).convertToDatabaseColumn(Kind.HIDDEN.carrier))
+                    .contains("" + Kind.RAW);
+        }
     }
 
     @JsonTypeInfo(use = JsonTypeInfo.Id.NAME)

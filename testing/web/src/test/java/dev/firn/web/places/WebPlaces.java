@@ -157,12 +157,12 @@ record WebPlaces(Site site, Site ownMapper) {
 
     private String stomp(Kind kind) throws Exception {
         if (kind.isPublic()) {
-            assertThat(chat(kind, "" + Kind.RAW)).startsWith("failed");
+            assertThat(chat(site, kind, "" + Kind.RAW)).startsWith("failed");
         }
-        return Kind.formIn(chat(kind, kind.onTheWeb()));
+        return Kind.formIn(chat(site, kind, kind.onTheWeb()) + chat(ownMapper, kind, kind.onTheWeb()));
     }
 
-    private String chat(Kind kind, String inDestination) throws Exception {
+    private static String chat(Site site, Kind kind, String inDestination) throws Exception {
         CompletableFuture<String> reply = new CompletableFuture<>();
         StompSessionHandlerAdapter replies = new StompSessionHandlerAdapter() {
             @Override
