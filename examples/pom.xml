@@ -41,4 +41,14 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Quarkus is a large download, so only the long form builds its example. -->
+      <id>long</id>
+      <modules>
+        <module>quarkus</module>
+      </modules>
+    </profile>
+  </profiles>
 </project>

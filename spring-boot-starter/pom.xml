@@ -134,6 +134,11 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>org.springframework.data</groupId>
+      <artifactId>spring-data-r2dbc</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.springframework.graphql</groupId>
       <artifactId>spring-graphql</artifactId>
       <scope>provided</scope>
@@ -290,6 +295,9 @@
             <exclude>com.graphql-java:*</exclude>
             <exclude>org.springframework:spring-messaging</exclude>
             <exclude>org.springframework.cloud:*</exclude>
+            <exclude>org.springframework.data:spring-data-r2dbc</exclude>
+            <exclude>org.springframework:spring-r2dbc</exclude>
+            <exclude>io.r2dbc:*</exclude>
             <exclude>org.springdoc:*</exclude>
             <exclude>io.swagger.core.v3:*</exclude>
             <exclude>jakarta.validation:*</exclude>

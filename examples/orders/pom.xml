@@ -12,6 +12,11 @@
   <name>Firn example: orders</name>
   <description>An order service with Snowflake keys, keyset paging and public IDs.</description>
 
+  <properties>
+    <!-- -Dorders.boot=3 builds it on Boot 3. -->
+    <orders.boot>4</orders.boot>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.firn</groupId>
@@ -23,19 +28,11 @@
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-starter-webmvc</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-validation</artifactId>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-actuator</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-starter-flyway</artifactId>
     </dependency>
     <dependency>
       <groupId>org.flywaydb</groupId>
@@ -52,4 +49,82 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <id>boot4</id>
+      <activation>
+        <property>
+          <name>orders.boot</name>
+          <value>!3</value>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-starter-webmvc</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-starter-flyway</artifactId>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>boot3</id>
+      <activation>
+        <property>
+          <name>orders.boot</name>
+          <value>3</value>
+        </property>
+      </activation>
+      <properties>
+        <boot.version>${boot3.version}</boot.version>
+      </properties>
+      <build>
+        <directory>${project.basedir}/target/boot3</directory>
+      </build>
+      <dependencies>
+        <dependency>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-starter-web</artifactId>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <!-- -Paot runs the tests after Spring's ahead-of-time processing, which is given no setting of Firn. -->
+      <id>aot</id>
+      <build>
+        <directory>${project.basedir}/target/aot-boot${orders.boot}</directory>
+        <plugins>
+          <plugin>
+            <groupId>org.springframework.boot</groupId>
+            <artifactId>spring-boot-maven-plugin</artifactId>
+            <version>${boot.version}</version>
+            <executions>
+              <execution>
+                <id>default</id>
+                <phase>none</phase>
+              </execution>
+              <execution>
+                <id>aot</id>
+                <phase>process-classes</phase>
+                <goals>
+                  <goal>process-aot</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <spring.aot.enabled>true</spring.aot.enabled>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

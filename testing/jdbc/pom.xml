@@ -233,5 +233,41 @@
         </plugins>
       </build>
     </profile>
+    <profile>
+      <!-- -Paot runs the tests of Spring Data JDBC after Spring's ahead-of-time processing, which is given no setting of Firn. -->
+      <id>aot</id>
+      <build>
+        <directory>${project.basedir}/target/aot-boot${boot}</directory>
+        <plugins>
+          <plugin>
+            <groupId>org.springframework.boot</groupId>
+            <artifactId>spring-boot-maven-plugin</artifactId>
+            <version>${boot.version}</version>
+            <executions>
+              <execution>
+                <id>default</id>
+                <phase>none</phase>
+              </execution>
+              <execution>
+                <id>aot</id>
+                <phase>process-test-classes</phase>
+                <goals>
+                  <goal>process-test-aot</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <includes>AggregatesTest,SliceTest</includes>
+              <systemPropertyVariables>
+                <spring.aot.enabled>true</spring.aot.enabled>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

@@ -1,12 +1,12 @@
 package dev.firn.spring;
 
 import dev.firn.IdGenerator;
+import dev.firn.spring.aot.AheadOfTimeConfiguration;
 import dev.firn.spring.database.ContextGenerators;
 import dev.firn.spring.database.GeneratorFirst;
 import dev.firn.spring.database.GeneratorOnDemand;
-import dev.firn.spring.database.MigrationHints;
+import dev.firn.spring.jpa.GeneratedRepositories;
 import dev.firn.spring.jpa.HibernateHandOver;
-import dev.firn.spring.jpa.HibernateHints;
 import dev.firn.spring.jpa.TypedIdArguments;
 import dev.firn.spring.jpa.TypedIdResults;
 import dev.firn.spring.queries.QueriesConfiguration;
@@ -23,14 +23,13 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Import;
-import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.context.annotation.Lazy;
+import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.Environment;
 
 /** Defines the {@link IdGenerator} bean unless the application has its own, and hands it to Hibernate. */
 @AutoConfiguration
-@Import({FirnProperties.class, QueriesConfiguration.class})
-@ImportRuntimeHints({MigrationHints.class, HibernateHints.class})
+@Import({FirnProperties.class, QueriesConfiguration.class, AheadOfTimeConfiguration.class})
 public final class FirnAutoConfiguration {
     FirnAutoConfiguration() {}
 
@@ -59,6 +58,13 @@ public final class FirnAutoConfiguration {
             name = {"org.hibernate.SessionFactory", "org.springframework.data.jpa.repository.QueryRewriter"})
     static TypedIdArguments firnTypedIdArguments(ConfigurableListableBeanFactory beans) {
         return new TypedIdArguments(beans);
+    }
+
+    @Bean
+    @ConditionalOnClass(
+            name = {"org.hibernate.SessionFactory", "org.springframework.data.jpa.repository.QueryRewriter"})
+    static GeneratedRepositories firnGeneratedRepositories(ConfigurableEnvironment environment) {
+        return new GeneratedRepositories(environment);
     }
 
     @Bean

@@ -24,7 +24,7 @@ class ArchitectureTest {
                         .filter(
                                 type -> !type.getName()
                                         .matches(
-                                                ".*(Jackson|graphql|feign|messaging|Boot4|Kotlin|OpenApi|Springdoc|rest|Flux|Quoting(Codecs|Encoder)|jdbc|TestContexts).*"))
+                                                ".*(Jackson|graphql|feign|messaging|Boot4|Kotlin|OpenApi|Springdoc|rest|Flux|Quoting(Codecs|Encoder)|jdbc|r2dbc|relational|TestContexts).*"))
                         .map(JavaClass::reflect)))
                 .as("only the ways to the open contexts from what Hibernate and Jackson instantiate")
                 .map(field -> field.getDeclaringClass().getSimpleName() + "." + field.getName())
@@ -61,6 +61,7 @@ class ArchitectureTest {
         "org.springframework.data.jpa, jpa",
         "org.springframework.data.jdbc, jdbc",
         "io.micrometer, operations",
+        "org.springframework.data.r2dbc, r2dbc",
         "graphql, graphql",
         "org.springframework.graphql, graphql",
         "org.springframework.cloud, feign",

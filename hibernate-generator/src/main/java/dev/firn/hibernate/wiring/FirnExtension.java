@@ -121,6 +121,7 @@ public final class FirnExtension
     @Override
     public void integrate(Metadata metadata, BootstrapContext context, SessionFactoryImplementor factory) {
         IdSource source = source(context);
+        source.completeSettings();
         List<SnowflakeGenerator> generators = source.generatorsIn(metadata);
         ColumnFiller.register(generators, factory);
         if (factory.getSessionFactoryOptions().getCustomHqlTranslator() instanceof HqlInsertCheck check) {
@@ -142,6 +143,7 @@ public final class FirnExtension
             public void sessionFactoryCreated(SessionFactory created) {
                 generators.forEach(SnowflakeGenerator::checkAdopted);
                 opened = opened || (!generators.isEmpty() && source.open());
+                source.generator().ifPresent(ids -> factory.getProperties().put(PersistenceSettings.ID_GENERATOR, ids));
                 if (!validates) {
                     columnCheck.run();
                 }

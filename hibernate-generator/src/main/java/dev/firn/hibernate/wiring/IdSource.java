@@ -46,6 +46,14 @@ final class IdSource implements Service {
         return settings.values();
     }
 
+    void completeSettings() {
+        settings.complete();
+    }
+
+    Optional<IdGenerator> generator() {
+        return Optional.ofNullable(generator);
+    }
+
     void expect(SnowflakeGenerator generator) {
         installed.add(generator);
     }

@@ -15,9 +15,9 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code firn.*} entries among Hibernate's settings. */
+/** The {@code firn.*} entries among Hibernate's settings, and over them those of MicroProfile Config. */
 public final class PersistenceSettings {
-    /** Takes an {@link IdGenerator} object, which its owner closes. */
+    /** Takes an {@link IdGenerator} object, which its owner closes. A factory that has started has its generator here. */
     public static final String ID_GENERATOR = "firn.id-generator";
 
     /** Takes an {@link IdGenerationException}, with which the starter forbids the unit a lease of its own. */
@@ -30,7 +30,11 @@ public final class PersistenceSettings {
             .filter(setting -> !setting.needsSpring())
             .toList();
 
-    private Settings values = Settings.DEFAULTS;
+    /** These shape the mappings. */
+    private static final List<Setting> EARLY = List.of(Setting.ENABLED, Setting.REPLACE_AUTO, Setting.KEEP_PRESET_IDS);
+
+    private volatile Settings values = Settings.DEFAULTS;
+    private final boolean hasMicroProfile;
     private final @Nullable IdGenerator supplied;
     private final @Nullable IdGenerationException refusal;
     private final boolean offline;
@@ -47,8 +51,7 @@ public final class PersistenceSettings {
         offline = settings.containsKey(OFFLINE);
         // Hibernate mixes the system properties in. They go first, so that the persistence unit's own spelling wins.
         List<String> names = settings.keySet().stream()
-                .filter(name ->
-                        name.strip().toLowerCase(Locale.ROOT).matches("firn[._-].*") && !name.equals(ID_GENERATOR))
+                .filter(name -> isFirns(name) && !name.equals(ID_GENERATOR))
                 .sorted(Comparator.comparing(name -> System.getProperty(name) == null))
                 .toList();
         List<String> unknown = new ArrayList<>();
@@ -67,10 +70,36 @@ public final class PersistenceSettings {
                 settings.put(name, "****");
             }
         }
+        hasMicroProfile = supplied == null && MicroProfileSettings.isAvailable();
+        if (hasMicroProfile) {
+            values = MicroProfileSettings.over(values, EARLY);
+        }
         // Whoever supplies the generator or switches Firn off has settings of its own, and checks them.
         if (supplied == null && values.isOn(Setting.ENABLED)) {
             unknown.forEach(name -> Spelling.reportUnknown(name, READ, System.getProperty(name) != null));
         }
+    }
+
+    static boolean isFirns(String name) {
+        return name.strip().toLowerCase(Locale.ROOT).matches("firn[._-].*");
+    }
+
+    /** Reads the rest as a factory starts. Quarkus binds the mappings earlier, before sources such as a vault are there. */
+    void complete() {
+        if (!hasMicroProfile) {
+            return;
+        }
+        Settings all = MicroProfileSettings.over(values, READ);
+        for (Setting early : EARLY) {
+            early.require(
+                    all.isOn(early) == values.isOn(early),
+                    all.isOn(early) + ", which was not known when the mappings were bound",
+                    "Set it in application.properties, the environment or a system property.");
+        }
+        if (all.isOn(Setting.ENABLED)) {
+            MicroProfileSettings.refuseUnknown(READ);
+        }
+        values = all;
     }
 
     @Nullable

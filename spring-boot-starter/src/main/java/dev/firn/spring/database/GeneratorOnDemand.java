@@ -2,6 +2,7 @@ package dev.firn.spring.database;
 
 import dev.firn.internal.settings.Setting;
 import dev.firn.internal.settings.Settings;
+import dev.firn.spring.settings.AheadOfTime;
 import dev.firn.spring.settings.FirnProperties;
 import java.util.List;
 import java.util.stream.Stream;
@@ -12,8 +13,6 @@ import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.context.ConfigurableApplicationContext;
-import org.springframework.context.aot.AbstractAotProcessor;
-import org.springframework.core.SpringProperties;
 
 /**
  * Lets a context start that has no database and uses no ID, such as that of a web-only test. The generator's bean becomes lazy,
@@ -43,9 +42,7 @@ public final class GeneratorOnDemand implements BeanFactoryPostProcessor {
     @Override
     public void postProcessBeanFactory(ConfigurableListableBeanFactory beans) {
         // Ahead of time, the settings of the run are not known yet. This runs again then.
-        if (SpringProperties.getFlag(AbstractAotProcessor.AOT_PROCESSING)
-                || !beans.containsBeanDefinition(GENERATOR)
-                || mayHaveADataSource(beans)) {
+        if (AheadOfTime.isBuilding() || !beans.containsBeanDefinition(GENERATOR) || mayHaveADataSource(beans)) {
             return;
         }
         Settings settings = new FirnProperties(context).values();

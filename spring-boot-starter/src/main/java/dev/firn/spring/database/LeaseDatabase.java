@@ -7,12 +7,18 @@ import dev.firn.spring.pools.BeanRoute;
 import dev.firn.spring.pools.Pools;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.util.ClassUtils;
 
 /** Finds the database that holds the leases, and the application's own. Both are reached beside the application's pool. */
 final class LeaseDatabase {
+    private static final String R2DBC = "io.r2dbc.spi.ConnectionFactory";
+    private static final Pattern R2DBC_URL = Pattern.compile(
+            "r2dbcs?:(?:\\w+:)*postgres(?:ql)?:(?:\\w+:)?//(?:[^/?]*@)?([\\w.:,\\[\\]-]+/[\\w-]+)(?:\\?[^@]*)?");
     private static final String CURE =
             "Set firn.datasource.url, or annotate the DataSource bean of one PostgreSQL database with @FirnDataSource.";
 
@@ -54,11 +60,32 @@ final class LeaseDatabase {
         return new BeanRoute(bean, context.getBeanFactory());
     }
 
+    private boolean hasR2dbc() {
+        return ClassUtils.isPresent(R2DBC, context.getClassLoader())
+                && context.getBeanNamesForType(
+                                        ClassUtils.resolveClassName(R2DBC, context.getClassLoader()), true, false)
+                                .length
+                        > 0;
+    }
+
+    /** Takes only the hosts and the database, because the rest may hold a password. */
+    private String jdbcUrlOfR2dbc() {
+        Matcher url = R2DBC_URL.matcher(
+                context.getEnvironment().getProperty("spring.r2dbc.url", "").strip());
+        return "jdbc:postgresql://" + (url.matches() ? url.group(1) : "host:port/database");
+    }
+
     /** The bean reflects {@code spring.datasource.*}, service connections and the application's own code alike. */
     private DataSource onlyOrPrimary() {
         DataSource source = context.getBeanProvider(DataSource.class).getIfUnique();
         if (source == null) {
             String[] names = context.getBeanNamesForType(DataSource.class);
+            if (names.length == 0 && hasR2dbc()) {
+                throw Checks.refused(
+                        "firn.datasource.url is not set, and the application reaches its database only through R2DBC. Firn keeps its lease over JDBC, on a thread of its own.",
+                        "Set firn.datasource.url=" + jdbcUrlOfR2dbc()
+                                + ", firn.datasource.username and firn.datasource.password, and add the dependency org.postgresql:postgresql.");
+            }
             throw Checks.refused(
                     "firn.datasource.url is not set, and the application has "
                             + (names.length == 0

@@ -49,6 +49,7 @@ final class GraphQlIds implements RuntimeWiringConfigurer, Instrumentation {
         wirings.add(wiring);
     }
 
+    @SuppressWarnings("rawtypes") // As the wiring gives its fetchers.
     private Map<FieldCoordinates, Handler> findHandlers() {
         Map<FieldCoordinates, Handler> found = new HashMap<>();
         for (RuntimeWiring.Builder wiring : wirings) {

@@ -4,11 +4,12 @@ import dev.firn.IdGenerator;
 import dev.firn.internal.columns.ColumnCheck;
 import dev.firn.internal.columns.ColumnName;
 import dev.firn.internal.settings.Setting;
+import dev.firn.spring.relational.AggregateFiller;
+import dev.firn.spring.relational.TypedIdColumns;
 import dev.firn.spring.settings.FirnProperties;
 import dev.firn.spring.settings.Switches;
 import dev.firn.spring.settings.TrainingRun;
 import java.util.List;
-import java.util.stream.Stream;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.BeanPostProcessor;
@@ -20,6 +21,7 @@ import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.data.jdbc.core.convert.JdbcCustomConversions;
 import org.springframework.data.jdbc.core.mapping.JdbcMappingContext;
+import org.springframework.data.relational.core.mapping.event.BeforeConvertCallback;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.namedparam.NamedParameterJdbcOperations;
 
@@ -27,32 +29,30 @@ import org.springframework.jdbc.core.namedparam.NamedParameterJdbcOperations;
 @AutoConfiguration
 @ConditionalOnClass(JdbcMappingContext.class)
 final class DataJdbcAutoConfiguration {
-    /** A second bean of conversions would displace the application's. */
     @Bean
     static BeanPostProcessor firnTypedIdConversions(ConfigurableListableBeanFactory beans) {
-        return new BeanPostProcessor() {
-            @Override
-            public Object postProcessAfterInitialization(Object bean, String name) {
-                if (!(bean instanceof JdbcCustomConversions conversions)) {
-                    return bean;
-                }
-                // Every repository depends on this bean, so the generator outlasts whatever saves while it is
-                // destroyed.
-                Stream.of(beans.getBeanNamesForType(IdGenerator.class, false, false))
-                        .forEach(generator -> beans.registerDependentBean(generator, name));
-                // Others may ask for a subclass by its type.
-                return bean.getClass() == JdbcCustomConversions.class ? new TypedIdConversions(conversions) : bean;
-            }
-        };
+        return TypedIdColumns.replacing(JdbcCustomConversions.class, TypedIdConversions::new, beans);
     }
 
     @Bean
     @Lazy(false)
-    AggregateFiller firnAggregateFiller(
+    Filling firnAggregateFiller(
             ObjectProvider<JdbcMappingContext> mappings,
             ObjectProvider<JdbcCustomConversions> conversions,
             ObjectProvider<IdGenerator> generator) {
-        return new AggregateFiller(mappings, conversions, generator);
+        return new Filling(new AggregateFiller(mappings, JdbcMappingContext::new, conversions, generator));
+    }
+
+    record Filling(AggregateFiller filler) implements BeforeConvertCallback<Object>, SmartInitializingSingleton {
+        @Override
+        public void afterSingletonsInstantiated() {
+            filler.checkKnownEntities();
+        }
+
+        @Override
+        public Object onBeforeConvert(Object aggregate) {
+            return filler.fill(aggregate);
+        }
     }
 
     /** With several databases there is no check, because Spring Data does not tell which has an entity's table. */

@@ -1,7 +1,7 @@
 package dev.firn.spring.jdbc;
 
 import dev.firn.TypedId;
-import dev.firn.spring.queries.NumberConverter;
+import dev.firn.spring.relational.TypedIdColumns;
 import java.util.Collection;
 import java.util.Optional;
 import java.util.Set;
@@ -14,59 +14,53 @@ import org.springframework.data.jdbc.core.convert.JdbcCustomConversions;
 import org.springframework.data.jdbc.core.mapping.AggregateReference;
 import org.springframework.data.mapping.model.SimpleTypeHolder;
 
-/** The application's conversions, and behind them one between every typed ID and {@code Long}. */
-final class TypedIdConversions extends JdbcCustomConversions {
-    private final JdbcCustomConversions own;
-    private final SimpleTypeHolder simpleTypes;
+/** {@link TypedIdColumns} in the class that Spring Data JDBC asks for. */
+final class TypedIdConversions extends JdbcCustomConversions implements TypedIdColumns.Holder {
+    private final TypedIdColumns columns;
 
     TypedIdConversions(JdbcCustomConversions own) {
-        this.own = own;
-        this.simpleTypes = new SimpleTypeHolder(Set.of(TypedId.class), own.getSimpleTypeHolder());
+        columns = new TypedIdColumns(own);
     }
 
-    /** Tells whether a type is a typed ID for which the application has no converter. */
-    boolean converts(Class<?> type) {
-        return TypedId.class.isAssignableFrom(type) && !own.hasCustomWriteTarget(type);
+    @Override
+    public TypedIdColumns columns() {
+        return columns;
     }
 
     @Override
     public SimpleTypeHolder getSimpleTypeHolder() {
-        return simpleTypes;
+        return columns.simpleTypes();
     }
 
     @Override
     public boolean isSimpleType(Class<?> type) {
-        return simpleTypes.isSimpleType(type);
+        return columns.simpleTypes().isSimpleType(type);
     }
 
     @Override
     public void registerConvertersIn(ConverterRegistry registry) {
-        registry.addConverter(TypedId.class, Long.class, TypedId::value);
-        registry.addConverterFactory(new NumberConverter());
         registry.addConverter(new ToColumn());
-        own.registerConvertersIn(registry);
+        columns.registerIn(registry);
     }
 
     @Override
     public @Nullable PropertyValueConversions getPropertyValueConversions() {
-        return own.getPropertyValueConversions();
+        return columns.own().getPropertyValueConversions();
     }
 
     @Override
     public Optional<Class<?>> getCustomWriteTarget(Class<?> source) {
-        return converts(source) ? Optional.of(Long.class) : own.getCustomWriteTarget(source);
+        return columns.writeTargetOf(source);
     }
 
     @Override
     public Optional<Class<?>> getCustomWriteTarget(Class<?> source, Class<?> target) {
-        return converts(source) && target == Long.class
-                ? Optional.of(Long.class)
-                : own.getCustomWriteTarget(source, target);
+        return columns.writeTargetOf(source, target);
     }
 
     @Override
     public boolean hasCustomReadTarget(Class<?> source, Class<?> target) {
-        return own.hasCustomReadTarget(source, target) || (Number.class.isAssignableFrom(source) && converts(target));
+        return columns.reads(source, target);
     }
 
     /**
@@ -83,7 +77,7 @@ final class TypedIdConversions extends JdbcCustomConversions {
 
         @Override
         public boolean matches(TypeDescriptor from, TypeDescriptor to) {
-            return converts(to.isArray() ? to.getType().getComponentType() : to.getType());
+            return columns.converts(to.isArray() ? to.getType().getComponentType() : to.getType());
         }
 
         @Override

@@ -46,7 +46,7 @@ public final class TypedIdResults implements BeanPostProcessor {
     }
 
     /** Looks as deep as {@code Future<List<OrderId>>}, and skips the methods that every repository inherits. */
-    private static boolean returnsTypedIds(Class<?> repository) {
+    static boolean returnsTypedIds(Class<?> repository) {
         return Stream.of(repository.getMethods())
                 .filter(method -> !method.getDeclaringClass().isAssignableFrom(JpaRepositoryImplementation.class))
                 .map(method -> ResolvableType.forMethodReturnType(method, repository))

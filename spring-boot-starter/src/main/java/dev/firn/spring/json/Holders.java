@@ -52,6 +52,7 @@ final class Holders {
                         redis + "core.ReactiveRedisOperations",
                         redis + "cache.RedisCacheManager"),
                 List.of(
+                        "dev.firn.spring.relational.TypedIdColumns",
                         "org.springframework.core.convert.converter.Converter",
                         "org.springframework.core.convert.converter.GenericConverter",
                         redis + "cache.RedisCacheConfiguration",
@@ -108,6 +109,10 @@ final class Holders {
         return names.filter(name -> ClassUtils.isPresent(name, loader))
                 .<Class<?>>map(name -> ClassUtils.resolveClassName(name, loader))
                 .toList();
+    }
+
+    List<Class<?>> types() {
+        return parts;
     }
 
     boolean include(Object bean) {

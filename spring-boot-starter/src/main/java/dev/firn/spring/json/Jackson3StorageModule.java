@@ -45,9 +45,9 @@ public final class Jackson3StorageModule extends SimpleModule {
     private static final class NoOwnForms extends NopAnnotationIntrospector {
         @Override
         public @Nullable Boolean hasAsValue(MapperConfig<?> config, Annotated element) {
-            return element instanceof AnnotatedMember member && IdFormats.isTyped(member.getDeclaringClass())
-                    ? false
-                    : null;
+            boolean ofTypedId =
+                    element instanceof AnnotatedMember member && IdFormats.isTyped(member.getDeclaringClass());
+            return ofTypedId ? false : null;
         }
     }
 

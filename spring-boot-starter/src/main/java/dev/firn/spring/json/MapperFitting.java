@@ -30,7 +30,7 @@ import org.springframework.util.function.SingletonSupplier;
  * </ol>
  */
 final class MapperFitting implements BeanPostProcessor, Ordered, SmartInitializingSingleton {
-    private static final List<String> MODULITH = List.of(
+    static final List<String> MODULITH = List.of(
             "org.springframework.modulith.events.jackson.JacksonEventSerializer",
             "org.springframework.modulith.events.jackson2.Jackson2EventSerializer");
 

@@ -1,6 +1,7 @@
 package dev.firn.spring.json;
 
 import dev.firn.PublicIds;
+import dev.firn.spring.aot.AheadOfTimeConfiguration;
 import dev.firn.spring.oldkeys.RawKeyLimit;
 import dev.firn.spring.text.IdFormats;
 import dev.firn.spring.text.KeyRing;
@@ -19,12 +20,14 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
+import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.core.env.Environment;
 
 /** Typed and public IDs as text. Active with or without a key, and with Firn off: the annotation must fail rather than show a raw ID. */
 @AutoConfiguration
-@Import(WebIdsConfiguration.class)
+@Import({WebIdsConfiguration.class, AheadOfTimeConfiguration.class})
+@ImportRuntimeHints(JsonHints.class)
 final class PublicIdAutoConfiguration {
     @Bean
     @Lazy(false)

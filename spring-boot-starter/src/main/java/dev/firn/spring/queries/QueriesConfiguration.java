@@ -1,13 +1,9 @@
 package dev.firn.spring.queries;
 
-import org.jspecify.annotations.Nullable;
-import org.springframework.aot.hint.RuntimeHints;
-import org.springframework.aot.hint.RuntimeHintsRegistrar;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 @Configuration(proxyBeanMethods = false)
@@ -21,7 +17,6 @@ public final class QueriesConfiguration {
 
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnClass(JdbcClient.class)
-    @ImportRuntimeHints(Jdbc.Hints.class)
     static class Jdbc {
         @Bean
         static TemplateParameters firnTemplateParameters() {
@@ -31,13 +26,6 @@ public final class QueriesConfiguration {
         @Bean
         static ClientParameters firnClientParameters() {
             return new ClientParameters();
-        }
-
-        static class Hints implements RuntimeHintsRegistrar {
-            @Override
-            public void registerHints(RuntimeHints hints, @Nullable ClassLoader loader) {
-                hints.proxies().registerJdkProxy(JdbcClient.class).registerJdkProxy(JdbcClient.StatementSpec.class);
-            }
         }
     }
 }

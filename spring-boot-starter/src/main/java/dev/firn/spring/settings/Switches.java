@@ -12,8 +12,11 @@ public final class Switches {
     private Switches() {}
 
     private static boolean isOn(ConditionContext context, Setting setting) {
-        return FirnProperties.read(Binder.get(context.getEnvironment()), setting)
-                .isOn(setting);
+        return AheadOfTime.isBuilding() || isOn(context.getEnvironment(), setting);
+    }
+
+    public static boolean isOn(Environment environment, Setting setting) {
+        return FirnProperties.read(Binder.get(environment), setting).isOn(setting);
     }
 
     /** Tells whether {@code firn.json.large-numbers} is {@code string}. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.firn.IdGenerationException;
 import dev.firn.PublicIds;
 import dev.firn.internal.settings.Setting;
+import dev.firn.spring.settings.AheadOfTime;
 import dev.firn.spring.settings.FirnProperties;
 import java.util.Base64;
 import java.util.List;
@@ -93,7 +94,7 @@ public final class KeyRing {
     public static final class IsSet implements Condition {
         @Override
         public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
-            return new KeyRing(context.getEnvironment()).isSet();
+            return AheadOfTime.isBuilding() || new KeyRing(context.getEnvironment()).isSet();
         }
     }
 }

@@ -21,7 +21,7 @@ import org.springframework.web.bind.annotation.RestController;
 @Tag("long")
 class OptionalLibrariesTest {
     private static final String EXTRAS =
-            "springdoc|swagger|data-rest|hateoas|kotlin|graphql|feign|cloud|modulith|redis|kafka|amqp|thymeleaf|socket|messaging";
+            "springdoc|swagger|data-rest|hateoas|kotlin|r2dbc|graphql|feign|cloud|modulith|redis|kafka|amqp|thymeleaf|socket|messaging";
     private static final String EXTRA_CLASSES = "^springdoc|^rest|^graphql|^feign|^messaging|KotlinClasses.Reflection";
     private static final String RING_KEY = "AAECAwQFBgcICQoLDA0ODxAREhMUFRYXGBkaGxwdHh8=";
 

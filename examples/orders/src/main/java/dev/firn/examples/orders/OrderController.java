@@ -3,6 +3,7 @@ package dev.firn.examples.orders;
 import jakarta.validation.Valid;
 import jakarta.validation.constraints.Max;
 import jakarta.validation.constraints.Min;
+import jakarta.validation.constraints.Pattern;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.domain.Limit;
@@ -43,6 +44,12 @@ class OrderController {
         return orders.findById(id)
                 .map(Order::view)
                 .orElseThrow(() -> new ResponseStatusException(HttpStatus.NOT_FOUND, "There is no such order."));
+    }
+
+    /** The IDs of a customer's newest orders. */
+    @GetMapping("/ids")
+    List<OrderId> ids(@RequestParam @Pattern(regexp = "\\P{Cntrl}+") String customer) {
+        return orders.idsOf(customer, Limit.of(100));
     }
 
     @GetMapping

@@ -8,6 +8,7 @@ import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Import;
+import org.springframework.context.aot.AbstractAotProcessor;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.MapPropertySource;
 
@@ -22,13 +23,15 @@ public class OrdersApplication {
 
     static ConfigurableApplicationContext start(String... arguments) {
         SpringApplication application = new SpringApplication(OrdersApplication.class);
+        application.setMainApplicationClass(OrdersApplication.class);
         application.addInitializers((ConfigurableApplicationContext context) -> provideKey(context.getEnvironment()));
         return application.run(arguments);
     }
 
     /** A throw-away database can have a throw-away key. Links into a lasting one need a lasting key. */
     private static void provideKey(ConfigurableEnvironment environment) {
-        if (environment.containsProperty(KEY)) {
+        // A build needs no key.
+        if (environment.containsProperty(KEY) || Boolean.getBoolean(AbstractAotProcessor.AOT_PROCESSING)) {
             return;
         }
         if (environment.containsProperty("spring.datasource.url")) {

@@ -1,64 +1,70 @@
 package dev.firn.examples.orders;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firn.PublicIds;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.SpringApplication;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.ParameterizedTypeReference;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.web.client.RestClient;
-import tools.jackson.databind.JsonNode;
 
 @Tag("long")
 class OrdersTest {
     @AutoClose
     private static final ConfigurableApplicationContext APP = OrdersApplication.start("--server.port=0");
 
+    private static final ParameterizedTypeReference<Map<String, Object>> JSON = new ParameterizedTypeReference<>() {};
+
     private final RestClient http = RestClient.builder()
             .baseUrl("http://127.0.0.1:" + APP.getEnvironment().getProperty("local.server.port"))
             .defaultStatusHandler(status -> true, (request, response) -> {})
             .build();
 
-    private ResponseEntity<JsonNode> post(String json) {
+    private ResponseEntity<Map<String, Object>> post(String json) {
         return http.post()
                 .uri("/orders")
                 .contentType(MediaType.APPLICATION_JSON)
                 .body(json)
                 .retrieve()
-                .toEntity(JsonNode.class);
+                .toEntity(JSON);
     }
 
-    private ResponseEntity<JsonNode> get(String path) {
-        return http.get().uri(path).retrieve().toEntity(JsonNode.class);
+    private ResponseEntity<Map<String, Object>> get(String path) {
+        return http.get().uri(path).retrieve().toEntity(JSON);
     }
 
-    private JsonNode place() {
+    private Map<String, Object> place() {
         return post("""
                 {"customer": "Acme", "items": [{"sku": "rope", "quantity": 2}, {"sku": "axe", "quantity": 1}]}""").getBody();
     }
 
     @Test
     void anOrderIsStoredUnderALeasedKeyAndShownUnderAPublicOne() {
-        JsonNode placed = place();
-        String id = placed.get("id").asString();
+        Map<String, Object> placed = place();
+        String id = (String) placed.get("id");
 
         assertThat(id).matches("ord_\\w{11}");
         assertThat(get("/orders/" + id).getBody()).isEqualTo(placed);
-        assertThat(get("/orders/" + id.replace("ord_", "cus_"))
-                        .getBody()
-                        .get("detail")
-                        .asString())
+        assertThat(get("/orders/" + id.replace("ord_", "cus_")).getBody().get("detail"))
+                .asString()
                 .contains("'ord_'");
-        assertThat(get("/actuator/firn/" + id).getBody().get("mintedBy").asString())
+        assertThat(get("/actuator/firn/" + id).getBody().get("mintedBy"))
+                .asString()
                 .contains("/orders/");
         assertThat(APP.getBean(JdbcTemplate.class)
                         .queryForList(
@@ -74,19 +80,19 @@ class OrdersTest {
     @Test
     void pagesRunNewestFirstAndAreNotShiftedByNewOrders() {
         APP.getBean(Orders.class).deleteAll();
-        List<JsonNode> newestFirst = new ArrayList<>();
+        List<Map<String, Object>> newestFirst = new ArrayList<>();
         for (int i = 0; i < 6; i++) {
             newestFirst.add(0, place());
         }
 
-        JsonNode first = get("/orders?limit=3").getBody();
+        Map<String, Object> first = get("/orders?limit=3").getBody();
         place();
-        JsonNode second =
-                get("/orders?limit=3&before=" + first.get("next").asString()).getBody();
+        Map<String, Object> second =
+                get("/orders?limit=3&before=" + first.get("next")).getBody();
 
-        assertThat(first.get("orders").values()).containsExactlyElementsOf(newestFirst.subList(0, 3));
-        assertThat(second.get("orders").values()).containsExactlyElementsOf(newestFirst.subList(3, 6));
-        assertThat(second.get("next").isNull()).isTrue();
+        assertThat(first.get("orders")).isEqualTo(newestFirst.subList(0, 3));
+        assertThat(second.get("orders")).isEqualTo(newestFirst.subList(3, 6));
+        assertThat(second).containsEntry("next", null);
     }
 
     @ParameterizedTest
@@ -106,6 +112,44 @@ class OrdersTest {
             })
     void aBadOrderIsABadRequest(String json) {
         assertThat(post(json.replace('\'', '"')).getStatusCode()).isEqualTo(HttpStatus.BAD_REQUEST);
+    }
+
+    @Test
+    void aQueryReturnsTypedIds() {
+        Object id = place().get("id");
+
+        assertThat(http.get().uri("/orders/ids?customer=Acme").retrieve().body(String[].class))
+                .startsWith((String) id);
+    }
+
+    @Test
+    void theSwitchesAreThoseOfTheRunAndNotOfTheBuild() {
+        assertThat(get("/v1/ids").getStatusCode()).isEqualTo(HttpStatus.NOT_FOUND);
+        try (var serving = OrdersApplication.start(
+                "--server.port=0", "--firn.http.enabled=true", "--firn.http.token=at-run-time")) {
+            String url = "http://127.0.0.1:" + serving.getEnvironment().getProperty("local.server.port") + "/v1/ids";
+
+            assertThat(Stream.of("at-run-time", "another")
+                            .map(token -> http.get()
+                                    .uri(URI.create(url))
+                                    .header("Authorization", "Bearer " + token)
+                                    .retrieve()
+                                    .toBodilessEntity()
+                                    .getStatusCode()
+                                    .value()))
+                    .containsExactly(200, 401);
+        }
+        assertThatThrownBy(() -> OrdersApplication.start("--server.port=0", "--firn.enabled=false"))
+                .hasStackTraceContaining("firn.enabled is false");
+    }
+
+    @Test
+    void aRunWithNoKeyIsToldToSetOne() {
+        SpringApplication application = new SpringApplication(OrdersApplication.class);
+        application.setMainApplicationClass(OrdersApplication.class);
+
+        assertThatThrownBy(() -> application.run("--server.port=0"))
+                .hasStackTraceContaining("needs firn.public-id.key");
     }
 
     @Test

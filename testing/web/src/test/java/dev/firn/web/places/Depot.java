@@ -24,7 +24,7 @@ class Depot {
                 Stream.of(
                                 Stream.of(database.springProperties()),
                                 Stream.of(
-                                        "spring.autoconfigure.exclude=${without-brokers}",
+                                        "spring.autoconfigure.exclude=${without-brokers},${without-r2dbc}",
                                         "spring.data.rest.detection-strategy=annotated",
                                         "spring.graphql.schema.locations=classpath:places/"),
                                 Stream.of(properties))

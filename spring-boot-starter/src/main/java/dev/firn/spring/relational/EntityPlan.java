@@ -1,6 +1,6 @@
-package dev.firn.spring.jdbc;
+package dev.firn.spring.relational;
 
-import static dev.firn.spring.jdbc.GeneratedProperty.refused;
+import static dev.firn.spring.relational.GeneratedProperty.refused;
 
 import dev.firn.IdGenerationException;
 import dev.firn.TypedId;
@@ -21,9 +21,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.CollectionFactory;
 import org.springframework.core.annotation.AnnotatedElementUtils;
-import org.springframework.data.jdbc.core.mapping.JdbcMappingContext;
 import org.springframework.data.mapping.PersistentPropertyAccessor;
 import org.springframework.data.relational.core.mapping.Embedded;
+import org.springframework.data.relational.core.mapping.RelationalMappingContext;
 import org.springframework.data.relational.core.mapping.RelationalPersistentEntity;
 import org.springframework.data.relational.core.mapping.RelationalPersistentProperty;
 import org.springframework.util.ReflectionUtils;
@@ -36,13 +36,13 @@ record EntityPlan(
 
     /** Refuses a {@code @SnowflakeId} that would do nothing, and a typed ID that Firn is to build but cannot. */
     static EntityPlan of(
-            RelationalPersistentEntity<?> entity, JdbcMappingContext mapping, Predicate<Class<?>> firnConverts) {
+            RelationalPersistentEntity<?> entity, RelationalMappingContext mapping, Predicate<Class<?>> firnConverts) {
         return of(entity, mapping, firnConverts, new HashSet<>());
     }
 
     private static EntityPlan of(
             RelationalPersistentEntity<?> entity,
-            JdbcMappingContext mapping,
+            RelationalMappingContext mapping,
             Predicate<Class<?>> firnConverts,
             Set<Class<?>> enclosing) {
         EntityPlan plan = new EntityPlan(entity, new ArrayList<>(), new LinkedHashMap<>());
@@ -60,7 +60,7 @@ record EntityPlan(
                 throw refused(
                         property,
                         "holds a typed ID, which the application's own conversions or mapping context take for an entity.",
-                        "Give the mapping context the simple types of a plain JdbcCustomConversions bean, or register converters for the ID.");
+                        "Give the mapping context the simple types of a plain JdbcCustomConversions or R2dbcCustomConversions bean, or register converters for the ID.");
             }
             if (property.isAnnotationPresent(SnowflakeId.class)) {
                 plan.generated.add(GeneratedProperty.of(property));

@@ -1,6 +1,6 @@
-package dev.firn.spring.jdbc;
+package dev.firn.spring.relational;
 
-import static dev.firn.spring.jdbc.GeneratedProperty.refused;
+import static dev.firn.spring.relational.GeneratedProperty.refused;
 
 import dev.firn.IdGenerator;
 import java.util.List;
@@ -8,49 +8,57 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.springframework.beans.factory.ObjectProvider;
-import org.springframework.beans.factory.SmartInitializingSingleton;
-import org.springframework.data.jdbc.core.convert.JdbcCustomConversions;
-import org.springframework.data.jdbc.core.mapping.JdbcMappingContext;
+import org.springframework.data.convert.CustomConversions;
+import org.springframework.data.relational.core.mapping.RelationalMappingContext;
 import org.springframework.data.relational.core.mapping.RelationalPersistentEntity;
-import org.springframework.data.relational.core.mapping.event.BeforeConvertCallback;
 import org.springframework.util.function.SingletonSupplier;
 
 /**
- * Fills an aggregate's IDs as it is saved. By then Spring Data has chosen between INSERT and UPDATE. It has no order, and
- * so runs after auditing, which tells a new aggregate by its missing ID.
+ * Fills an aggregate's IDs as it is saved. By then Spring Data has chosen between INSERT and UPDATE. The callbacks that use this
+ * have no order, and so run after auditing, which tells a new aggregate by its missing ID.
  */
-final class AggregateFiller implements BeforeConvertCallback<Object>, SmartInitializingSingleton {
-    private final ObjectProvider<JdbcMappingContext> mappings;
-    private final ObjectProvider<JdbcCustomConversions> conversions;
+public final class AggregateFiller {
+    private final ObjectProvider<? extends RelationalMappingContext> mappings;
+    private final Supplier<RelationalMappingContext> newMapping;
+    private final ObjectProvider<? extends CustomConversions> conversions;
     private final ObjectProvider<IdGenerator> generators;
     private final Supplier<IdGenerator> generator;
     private final Map<Class<?>, EntityPlan> plans = new ConcurrentHashMap<>();
 
-    AggregateFiller(
-            ObjectProvider<JdbcMappingContext> mappings,
-            ObjectProvider<JdbcCustomConversions> conversions,
+    /** {@code newMapping} is for an entity that no bean among the mappings knows. */
+    public AggregateFiller(
+            ObjectProvider<? extends RelationalMappingContext> mappings,
+            Supplier<RelationalMappingContext> newMapping,
+            ObjectProvider<? extends CustomConversions> conversions,
             ObjectProvider<IdGenerator> generators) {
         this.mappings = mappings;
+        this.newMapping = newMapping;
         this.conversions = conversions;
         this.generators = generators;
         this.generator = SingletonSupplier.of(generators::getObject);
     }
 
     /** Checks the entities that are known at the start. Any other is checked at its first save. */
-    @Override
-    public void afterSingletonsInstantiated() {
+    public void checkKnownEntities() {
         mappings.forEach(
                 mapping -> List.copyOf(mapping.getPersistentEntities()).forEach(entity -> plan(entity, mapping)));
     }
 
-    @Override
-    public Object onBeforeConvert(Object aggregate) {
+    /** Tells whether an aggregate's class is known to have nothing to fill. It never waits. */
+    public boolean skips(Object aggregate) {
+        EntityPlan plan = plans.get(aggregate.getClass());
+        return plan != null && plan.isEmpty();
+    }
+
+    /** Returns the aggregate, or a copy of it, with its IDs. It may have to wait for the generator. */
+    public Object fill(Object aggregate) {
         EntityPlan plan = plans.get(aggregate.getClass());
         if (plan == null) {
-            JdbcMappingContext mapping = mappings.stream()
+            RelationalMappingContext mapping = mappings.stream()
                     .filter(it -> it.hasPersistentEntityFor(aggregate.getClass()))
+                    .<RelationalMappingContext>map(it -> it)
                     .findFirst()
-                    .orElseGet(JdbcMappingContext::new);
+                    .orElseGet(newMapping);
             plan = plan(mapping.getRequiredPersistentEntity(aggregate.getClass()), mapping);
         }
         if (plan.isEmpty()) {
@@ -60,12 +68,13 @@ final class AggregateFiller implements BeforeConvertCallback<Object>, SmartIniti
         return plan.fill(aggregate, generator.get()::next);
     }
 
-    private EntityPlan plan(RelationalPersistentEntity<?> entity, JdbcMappingContext mapping) {
+    private EntityPlan plan(RelationalPersistentEntity<?> entity, RelationalMappingContext mapping) {
         EntityPlan plan = EntityPlan.of(
                 entity,
                 mapping,
                 type -> conversions.stream()
-                        .anyMatch(it -> it instanceof TypedIdConversions ours && ours.converts(type)));
+                        .anyMatch(it -> it instanceof TypedIdColumns.Holder ours
+                                && ours.columns().converts(type)));
         if (!plan.generated().isEmpty() && generators.getIfAvailable() == null) {
             throw refused(
                     plan.generated().get(0).property(),
@@ -84,7 +93,7 @@ final class AggregateFiller implements BeforeConvertCallback<Object>, SmartIniti
                 if (id != null && each.isUnset(id) && !plan.entity().isNew(aggregate)) {
                     throw refused(
                             each.property(),
-                            "is " + id + ", which Spring Data JDBC takes for the key of a stored row.",
+                            "is " + id + ", which Spring Data takes for the key of a stored row.",
                             "Leave the key of a new aggregate null, or 0 in a primitive long.");
                 }
             }

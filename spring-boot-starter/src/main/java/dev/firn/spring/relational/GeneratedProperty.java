@@ -1,4 +1,4 @@
-package dev.firn.spring.jdbc;
+package dev.firn.spring.relational;
 
 import dev.firn.IdGenerationException;
 import dev.firn.internal.AttributeValues;
