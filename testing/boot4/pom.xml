@@ -147,5 +147,61 @@
         <repeated>*Test</repeated>
       </properties>
     </profile>
+    <profile>
+      <!-- -Phibernate8 runs the Hibernate generator's tests on a pre-release of Hibernate 8, for which there is no Boot yet. -->
+      <id>hibernate8</id>
+      <properties>
+        <!-- 8.0.0.CR2 needs hibernate-accessor-bytebuddy 0.1.0.CR1, which does not resolve. -->
+        <hibernate8.version>8.0.0.Beta1</hibernate8.version>
+        <!-- The methods that are left out save through Envers, whose only pre-release before CR2 does not run on this one. -->
+        <repeated>*Test,!ColumnsTest#aNaturalIdIsFoundAndAudited,!KeyMappingsTest#anAuditedEntity*+onlyAPlainLong*,!TypedIdsTest#replaceAutoAndEnversTakeIt</repeated>
+      </properties>
+      <dependencyManagement>
+        <dependencies>
+          <dependency>
+            <groupId>org.hibernate.orm</groupId>
+            <artifactId>hibernate-core</artifactId>
+            <version>${hibernate8.version}</version>
+          </dependency>
+          <dependency>
+            <groupId>org.hibernate.orm</groupId>
+            <artifactId>hibernate-envers</artifactId>
+            <version>8.0.0.Alpha1</version>
+          </dependency>
+          <dependency>
+            <groupId>org.hibernate.models</groupId>
+            <artifactId>hibernate-models</artifactId>
+            <version>1.2.0</version>
+          </dependency>
+          <dependency>
+            <groupId>jakarta.persistence</groupId>
+            <artifactId>jakarta.persistence-api</artifactId>
+            <version>4.0.0-M5</version>
+          </dependency>
+        </dependencies>
+      </dependencyManagement>
+      <build>
+        <directory>${project.basedir}/target/hibernate8</directory>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <!-- It deprecates much of what the tests must cover. -->
+              <failOnWarning>false</failOnWarning>
+              <testIncludes>
+                <include>dev/firn/hibernate/**</include>
+              </testIncludes>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <test>${repeated}</test>
+              <failIfNoSpecifiedTests>true</failIfNoSpecifiedTests>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

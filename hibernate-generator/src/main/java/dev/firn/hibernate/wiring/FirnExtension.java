@@ -68,7 +68,12 @@ public final class FirnExtension
     @Override
     public void contribute(StandardServiceRegistryBuilder registry) {
         if (!registry.getSettings().containsKey(QuerySettings.SEMANTIC_QUERY_PRODUCER)) {
-            registry.applySetting(QuerySettings.SEMANTIC_QUERY_PRODUCER, HqlInsertCheck.class.getName());
+            try {
+                registry.applySetting(QuerySettings.SEMANTIC_QUERY_PRODUCER, HqlInsertCheck.class.getName());
+            } catch (NoClassDefFoundError e) {
+                // Hibernate 8.0.0.CR2 has moved the interface that it implements.
+                throw HibernateVersion.unsupported(e);
+            }
         }
         registry.addService(PendingSources.class, new PendingSources());
         registry.addInitiator(new StandardServiceInitiator<IdSource>() {

@@ -1,8 +1,6 @@
 package dev.firn.spring.database;
 
 import java.util.List;
-import org.springframework.beans.factory.support.BeanDefinitionRegistry;
-import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.test.context.ContextConfigurationAttributes;
 import org.springframework.test.context.ContextCustomizer;
@@ -20,11 +18,10 @@ final class TestContexts implements ContextCustomizerFactory {
     private record Customizer() implements ContextCustomizer {
         @Override
         public void customizeContext(ConfigurableApplicationContext context, MergedContextConfiguration configuration) {
-            if (context.getBeanFactory() instanceof BeanDefinitionRegistry beans) {
-                RootBeanDefinition flag = new RootBeanDefinition(InMemoryShortcut.StartedByATest.class);
-                flag.setAutowireCandidate(false);
-                beans.registerBeanDefinition(InMemoryShortcut.StartedByATest.class.getName(), flag);
-            }
+            // An object and not a definition, which ahead-of-time processing would record, and then meet a second time.
+            context.getBeanFactory()
+                    .registerSingleton(
+                            InMemoryShortcut.StartedByATest.class.getName(), new InMemoryShortcut.StartedByATest());
         }
     }
 }

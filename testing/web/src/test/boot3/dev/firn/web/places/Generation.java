@@ -18,6 +18,9 @@ import org.hibernate.type.format.jackson.JacksonJsonFormatMapper;
 import org.mockito.Mockito;
 import org.springframework.amqp.support.converter.Jackson2JsonMessageConverter;
 import org.springframework.amqp.support.converter.MessageConverter;
+import org.springframework.aot.generate.ClassNameGenerator;
+import org.springframework.aot.generate.DefaultGenerationContext;
+import org.springframework.aot.generate.InMemoryGeneratedFiles;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.autoconfigure.orm.jpa.HibernatePropertiesCustomizer;
 import org.springframework.context.ApplicationContext;
@@ -29,6 +32,7 @@ import org.springframework.data.redis.core.RedisTemplate;
 import org.springframework.data.redis.serializer.GenericJackson2JsonRedisSerializer;
 import org.springframework.data.redis.serializer.RedisSerializationContext.SerializationPair;
 import org.springframework.data.redis.serializer.RedisSerializer;
+import org.springframework.javapoet.ClassName;
 import org.springframework.kafka.core.ConsumerFactory;
 import org.springframework.kafka.core.DefaultKafkaConsumerFactory;
 import org.springframework.kafka.support.serializer.JsonDeserializer;
@@ -99,6 +103,11 @@ final class Generation {
 
     static ObjectMapper indenting(ObjectMapper mapper) {
         return mapper.copy().enable(SerializationFeature.INDENT_OUTPUT);
+    }
+
+    static DefaultGenerationContext aheadOfTime() {
+        return new DefaultGenerationContext(
+                new ClassNameGenerator(ClassName.get("depot", "Depot")), new InMemoryGeneratedFiles());
     }
 
     static MapperHolder storing(ApplicationContext context) {

@@ -11,6 +11,9 @@ import org.hibernate.type.format.jackson.Jackson3JsonFormatMapper;
 import org.mockito.Mockito;
 import org.springframework.amqp.support.converter.JacksonJsonMessageConverter;
 import org.springframework.amqp.support.converter.MessageConverter;
+import org.springframework.aot.generate.DefaultGenerationContext;
+import org.springframework.aot.generate.InMemoryGeneratedFiles;
+import org.springframework.aot.generate.NameGenerator;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.hibernate.autoconfigure.HibernatePropertiesCustomizer;
 import org.springframework.context.ApplicationContext;
@@ -22,6 +25,7 @@ import org.springframework.data.redis.core.RedisTemplate;
 import org.springframework.data.redis.serializer.GenericJacksonJsonRedisSerializer;
 import org.springframework.data.redis.serializer.RedisSerializationContext.SerializationPair;
 import org.springframework.data.redis.serializer.RedisSerializer;
+import org.springframework.javapoet.ClassName;
 import org.springframework.kafka.core.ConsumerFactory;
 import org.springframework.kafka.core.DefaultKafkaConsumerFactory;
 import org.springframework.kafka.support.serializer.JacksonJsonDeserializer;
@@ -90,6 +94,11 @@ final class Generation {
 
     static JsonMapper indenting(JsonMapper mapper) {
         return mapper.rebuild().enable(SerializationFeature.INDENT_OUTPUT).build();
+    }
+
+    static DefaultGenerationContext aheadOfTime() {
+        return new DefaultGenerationContext(
+                new NameGenerator(ClassName.get("depot", "Depot")), new InMemoryGeneratedFiles());
     }
 
     static MapperHolder storing(ApplicationContext context) {
