@@ -109,7 +109,8 @@ class Graph {
             @Override
             public GraphQLFieldDefinition onField(SchemaDirectiveWiringEnvironment<GraphQLFieldDefinition> field) {
                 DataFetcher<?> inner = field.getFieldDataFetcher();
-                return field.setFieldDataFetcher(inner::get);
+                return field.setFieldDataFetcher(
+                        call -> call.getGraphQlContext().hasKey("stranger") ? null : inner.get(call));
             }
         });
     }
