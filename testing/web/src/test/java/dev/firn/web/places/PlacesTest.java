@@ -49,7 +49,7 @@ class PlacesTest {
         assertThat(rows).map(cells -> cells[0]).containsExactlyInAnyOrderElementsOf(places.keySet());
         return rows.stream()
                 .flatMap(cells -> Stream.of(Kind.values()).map(kind -> {
-                    String[] byBoot = cells[1 + kind.ordinal()].split(" / ");
+                    String[] byBoot = cells[1 + List.of(Kind.values()).indexOf(kind)].split(" / ");
                     String expected = byBoot[Generation.IS_BOOT_3 ? 0 : byBoot.length - 1];
                     String cell = cells[0] + ": " + kind;
                     return dynamicTest(

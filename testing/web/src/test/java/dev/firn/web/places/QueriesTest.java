@@ -260,6 +260,7 @@ class QueriesTest {
     }
 
     @TestFactory
+    @SuppressWarnings("deprecation") // The batch with a setter, on Boot 4.
     Stream<DynamicTest> jdbcTemplates() {
         JdbcTemplate template = site.bean(JdbcTemplate.class);
         NamedParameterJdbcTemplate named = site.bean(NamedParameterJdbcTemplate.class);
