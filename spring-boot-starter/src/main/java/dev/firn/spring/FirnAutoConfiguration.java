@@ -1,7 +1,6 @@
 package dev.firn.spring;
 
 import dev.firn.IdGenerator;
-import dev.firn.spring.aot.AheadOfTimeConfiguration;
 import dev.firn.spring.database.ContextGenerators;
 import dev.firn.spring.database.GeneratorFirst;
 import dev.firn.spring.database.GeneratorOnDemand;
@@ -29,7 +28,7 @@ import org.springframework.core.env.Environment;
 
 /** Defines the {@link IdGenerator} bean unless the application has its own, and hands it to Hibernate. */
 @AutoConfiguration
-@Import({FirnProperties.class, QueriesConfiguration.class, AheadOfTimeConfiguration.class})
+@Import({FirnProperties.class, QueriesConfiguration.class})
 public final class FirnAutoConfiguration {
     FirnAutoConfiguration() {}
 

@@ -5,7 +5,7 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.core.env.Environment;
 
-/** Every auto-configuration of Firn that has a condition on a setting imports this. */
+/** It goes wherever one of Firn's conditions on a setting does, also into the test slices. */
 @Configuration(proxyBeanMethods = false)
 @ImportRuntimeHints(LibraryHints.class)
 public final class AheadOfTimeConfiguration {

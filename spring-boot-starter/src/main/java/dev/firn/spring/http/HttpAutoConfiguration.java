@@ -2,6 +2,7 @@ package dev.firn.spring.http;
 
 import dev.firn.IdGenerator;
 import dev.firn.spring.FirnAutoConfiguration;
+import dev.firn.spring.aot.AheadOfTimeConfiguration;
 import dev.firn.spring.settings.FirnProperties;
 import dev.firn.spring.settings.Switches;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -15,7 +16,7 @@ import org.springframework.context.annotation.Lazy;
 @AutoConfiguration(after = FirnAutoConfiguration.class)
 @Conditional({Switches.FirnIsOn.class, Switches.HttpIsOn.class})
 @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
-@Import(FirnProperties.class)
+@Import({FirnProperties.class, AheadOfTimeConfiguration.class})
 final class HttpAutoConfiguration {
     @Bean
     @Lazy(false)
