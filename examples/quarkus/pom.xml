@@ -76,6 +76,12 @@
         <groupId>io.quarkus</groupId>
         <artifactId>quarkus-maven-plugin</artifactId>
         <version>${quarkus.version}</version>
+        <configuration>
+          <systemProperties>
+            <!-- Quarkus reads this file by itself only where Maven is run in this folder. -->
+            <smallrye.config.locations>${project.basedir}/config/application.properties</smallrye.config.locations>
+          </systemProperties>
+        </configuration>
         <executions>
           <execution>
             <goals>

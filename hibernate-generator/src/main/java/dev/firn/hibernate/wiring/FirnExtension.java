@@ -126,7 +126,7 @@ public final class FirnExtension
     @Override
     public void integrate(Metadata metadata, BootstrapContext context, SessionFactoryImplementor factory) {
         IdSource source = source(context);
-        source.completeSettings();
+        source.completeSettings(factory.getProperties());
         List<SnowflakeGenerator> generators = source.generatorsIn(metadata);
         ColumnFiller.register(generators, factory);
         if (factory.getSessionFactoryOptions().getCustomHqlTranslator() instanceof HqlInsertCheck check) {
@@ -148,7 +148,8 @@ public final class FirnExtension
             public void sessionFactoryCreated(SessionFactory created) {
                 generators.forEach(SnowflakeGenerator::checkAdopted);
                 opened = opened || (!generators.isEmpty() && source.open());
-                source.generator().ifPresent(ids -> factory.getProperties().put(PersistenceSettings.ID_GENERATOR, ids));
+                source.generator()
+                        .ifPresent(ids -> factory.getProperties().put(PersistenceSettings.PUBLISHED_GENERATOR, ids));
                 if (!validates) {
                     columnCheck.run();
                 }

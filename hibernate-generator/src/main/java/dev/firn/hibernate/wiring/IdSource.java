@@ -14,6 +14,7 @@ import dev.firn.internal.settings.Settings;
 import java.sql.Connection;
 import java.time.Clock;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import javax.sql.DataSource;
@@ -46,8 +47,8 @@ final class IdSource implements Service {
         return settings.values();
     }
 
-    void completeSettings() {
-        settings.complete();
+    void completeSettings(Map<String, Object> ofTheFactory) {
+        settings.complete(ofTheFactory);
     }
 
     Optional<IdGenerator> generator() {

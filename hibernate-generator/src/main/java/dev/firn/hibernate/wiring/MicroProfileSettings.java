@@ -4,6 +4,7 @@ import dev.firn.internal.settings.Checks;
 import dev.firn.internal.settings.Setting;
 import dev.firn.internal.settings.Settings;
 import dev.firn.internal.settings.Spelling;
+import java.util.Comparator;
 import java.util.List;
 import java.util.ServiceLoader;
 import java.util.stream.Stream;
@@ -12,9 +13,13 @@ import org.eclipse.microprofile.config.Config;
 import org.eclipse.microprofile.config.ConfigProvider;
 import org.eclipse.microprofile.config.ConfigValue;
 import org.eclipse.microprofile.config.spi.ConfigProviderResolver;
+import org.jspecify.annotations.Nullable;
 
 /** The {@code firn.*} properties of MicroProfile Config, which is how Quarkus is configured. Hibernate is never shown those. */
 final class MicroProfileSettings {
+    /** Quarkus keeps what it read during the build as defaults. A developer's fixed worker must not reach a fleet that way. */
+    private static final String RECORDED_BY_THE_BUILD = "Runtime Values";
+
     private MicroProfileSettings() {}
 
     /** Tells whether the API and an implementation are there. */
@@ -28,28 +33,53 @@ final class MicroProfileSettings {
         }
     }
 
-    /** Returns the settings with those of the wanted ones replaced that are configured. */
-    static Settings over(Settings settings, List<Setting> wanted) {
+    /** Returns a unit's own settings together with those of the wanted ones that are configured. */
+    static Settings with(Settings own, List<Setting> wanted) {
         Config config = ConfigProvider.getConfig();
         List<String> names = namesIn(config);
-        Settings all = settings;
+        Settings all = own;
         for (Setting setting : wanted) {
-            // The proper name comes first. It is the one by which profiles and the environment are looked up.
-            ConfigValue given = Stream.concat(
-                            Stream.of(setting.key()), names.stream().filter(name -> isSpellingOf(setting, name)))
-                    .map(config::getConfigValue)
-                    .filter(value -> value.getRawValue() != null)
-                    .findFirst()
-                    .orElse(null);
-            if (given != null && given.getValue() == null) {
+            String text = textOf(setting, config, names);
+            if (text != null && own.isGiven(setting) && !text.equals(own.verbatim(setting))) {
                 throw Checks.refused(
-                        setting.key() + " refers to a property that is not set"
-                                + (setting.type().isSecret() ? "." : ": " + given.getRawValue() + "."),
-                        "Set that property, or give the reference a default.");
+                        setting.key()
+                                + " has one value among Hibernate's properties, and another in MicroProfile Config.",
+                        "Remove one of them. If this application has run before, it used Hibernate's.");
             }
-            all = given == null ? all : all.withText(setting, given.getValue());
+            all = text == null ? all : all.withText(setting, text);
         }
         return all;
+    }
+
+    /** The source with the highest ordinal wins, whichever way it spells the name. */
+    private static @Nullable String textOf(Setting setting, Config config, List<String> names) {
+        List<ConfigValue> values = Stream.concat(
+                        Stream.of(setting.key()), names.stream().filter(name -> isSpellingOf(setting, name)))
+                .map(config::getConfigValue)
+                .filter(value -> value.getRawValue() != null)
+                .sorted(Comparator.comparingInt(ConfigValue::getSourceOrdinal).reversed())
+                .toList();
+        if (values.isEmpty()) {
+            return null;
+        }
+        ConfigValue given = values.get(0);
+        if (values.stream()
+                .anyMatch(other -> other.getSourceOrdinal() == given.getSourceOrdinal()
+                        && !other.getRawValue().equals(given.getRawValue()))) {
+            throw Checks.refused(setting.key() + " is set twice, in two spellings.", "Remove one of them.");
+        }
+        if (RECORDED_BY_THE_BUILD.equals(given.getSourceName())) {
+            throw Checks.refused(
+                    setting.key() + " was recorded by the build, from a file on the machine that made it.",
+                    "Build without it, or set it where the application runs. To ship it, put it in src/main/resources.");
+        }
+        if (given.getValue() == null) {
+            throw Checks.refused(
+                    setting.key() + " refers to a property that is not set"
+                            + (setting.type().isSecret() ? "." : ": " + given.getRawValue() + "."),
+                    "Set that property, or give the reference a default.");
+        }
+        return given.getValue();
     }
 
     static void refuseUnknown(List<Setting> known) {

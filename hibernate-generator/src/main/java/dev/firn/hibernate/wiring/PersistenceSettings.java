@@ -9,16 +9,23 @@ import dev.firn.internal.settings.Spelling;
 import dev.firn.internal.settings.Type;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code firn.*} entries among Hibernate's settings, and over them those of MicroProfile Config. */
+/** The {@code firn.*} entries among Hibernate's settings, together with those of MicroProfile Config. */
 public final class PersistenceSettings {
-    /** Takes an {@link IdGenerator} object, which its owner closes. A factory that has started has its generator here. */
+    /** Takes an {@link IdGenerator} object, which its owner closes. */
     public static final String ID_GENERATOR = "firn.id-generator";
+
+    /** Where a factory that has started has its generator. It is never read, so a unit made from a copy of the properties leases anew. */
+    static final String PUBLISHED_GENERATOR = "dev.firn.generator";
+
+    /** If this is present, the starter has given the unit its settings, and no other source is read. */
+    public static final String FROM_SPRING = "dev.firn.spring";
 
     /** Takes an {@link IdGenerationException}, with which the starter forbids the unit a lease of its own. */
     public static final String REFUSAL = "dev.firn.refusal";
@@ -30,10 +37,14 @@ public final class PersistenceSettings {
             .filter(setting -> !setting.needsSpring())
             .toList();
 
+    private static final String MASK = "****";
+
     /** These shape the mappings. */
     private static final List<Setting> EARLY = List.of(Setting.ENABLED, Setting.REPLACE_AUTO, Setting.KEEP_PRESET_IDS);
 
     private volatile Settings values = Settings.DEFAULTS;
+    private final Settings own;
+    private final Map<String, String> seen = new HashMap<>();
     private final boolean hasMicroProfile;
     private final @Nullable IdGenerator supplied;
     private final @Nullable IdGenerationException refusal;
@@ -56,6 +67,7 @@ public final class PersistenceSettings {
                 .toList();
         List<String> unknown = new ArrayList<>();
         for (String name : names) {
+            seen.put(name, String.valueOf(settings.get(name)));
             Setting known = READ.stream()
                     .filter(it -> Spelling.uniform(it.key()).equals(Spelling.uniform(name)))
                     .findAny()
@@ -67,12 +79,13 @@ public final class PersistenceSettings {
             values = values.withText(known, String.valueOf(settings.get(name)));
             if (known.type() == Type.SECRET) {
                 // Hibernate logs and publishes its settings, and masks only its own password.
-                settings.put(name, "****");
+                settings.put(name, MASK);
             }
         }
-        hasMicroProfile = supplied == null && MicroProfileSettings.isAvailable();
+        own = values;
+        hasMicroProfile = supplied == null && !settings.containsKey(FROM_SPRING) && MicroProfileSettings.isAvailable();
         if (hasMicroProfile) {
-            values = MicroProfileSettings.over(values, EARLY);
+            values = MicroProfileSettings.with(own, EARLY);
         }
         // Whoever supplies the generator or switches Firn off has settings of its own, and checks them.
         if (supplied == null && values.isOn(Setting.ENABLED)) {
@@ -85,11 +98,18 @@ public final class PersistenceSettings {
     }
 
     /** Reads the rest as a factory starts. Quarkus binds the mappings earlier, before sources such as a vault are there. */
-    void complete() {
+    void complete(Map<String, Object> ofTheFactory) {
         if (!hasMicroProfile) {
             return;
         }
-        Settings all = MicroProfileSettings.over(values, READ);
+        ofTheFactory.forEach((name, value) -> {
+            if (isFirns(name) && !MASK.equals(value) && !String.valueOf(value).equals(seen.get(name))) {
+                throw Checks.refused(
+                        name + " was added to Hibernate's properties after the mappings were bound.",
+                        "Set it as a property of the application instead.");
+            }
+        });
+        Settings all = MicroProfileSettings.with(own, READ);
         for (Setting early : EARLY) {
             early.require(
                     all.isOn(early) == values.isOn(early),

@@ -43,7 +43,10 @@ public final class Spelling {
      */
     public static void reportUnknown(String name, List<Setting> settings, boolean ambient) {
         List<String> known = settings.stream().map(Setting::key).toList();
-        Optional<String> meant = closest(name, known);
+        Optional<String> meant = closest(name, known)
+                // Such as FIRN_DATASOURCE_JDBC_URL. If it were ignored, the lease would come from another database.
+                .or(() -> Optional.of(Setting.DATASOURCE_URL.key())
+                        .filter(url -> uniform(name).matches("firndatasource.*url")));
         String problem = name + " is not a setting of Firn.";
         if (meant.isPresent()) {
             throw Checks.refused(problem, "Did you mean " + meant.get() + "?");

@@ -168,6 +168,7 @@ public final class HibernateHandOver
                 List.of(Setting.ENABLED, Setting.REPLACE_AUTO, Setting.KEEP_PRESET_IDS, Setting.SQL_MINTING)) {
             additions.put(flag.key(), Boolean.toString(values.isOn(flag)));
         }
+        additions.put(PersistenceSettings.FROM_SPRING, "true");
         additions.put(Setting.SCHEMA.key(), values.get(Setting.SCHEMA, String.class));
         if (TrainingRun.isUnderWay()) {
             additions.put(PersistenceSettings.OFFLINE, "true");

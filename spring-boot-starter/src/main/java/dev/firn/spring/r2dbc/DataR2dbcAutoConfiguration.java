@@ -16,6 +16,7 @@ import org.springframework.data.r2dbc.convert.R2dbcCustomConversions;
 import org.springframework.data.r2dbc.mapping.R2dbcMappingContext;
 import org.springframework.data.r2dbc.mapping.event.BeforeConvertCallback;
 import org.springframework.data.relational.core.sql.SqlIdentifier;
+import org.springframework.util.function.SingletonSupplier;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
@@ -26,6 +27,11 @@ final class DataR2dbcAutoConfiguration {
     @Bean
     static BeanPostProcessor firnR2dbcConversions(ConfigurableListableBeanFactory beans) {
         return TypedIdColumns.replacing(R2dbcCustomConversions.class, TypedIdConversions::new, beans);
+    }
+
+    @Bean
+    static FailedSaves firnFailedSaves(ObjectProvider<Filling> filling) {
+        return new FailedSaves(SingletonSupplier.of(() -> filling.getObject().filler()));
     }
 
     @Bean

@@ -9,6 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.data.convert.CustomConversions;
+import org.springframework.data.mapping.PersistentPropertyAccessor;
 import org.springframework.data.relational.core.mapping.RelationalMappingContext;
 import org.springframework.data.relational.core.mapping.RelationalPersistentEntity;
 import org.springframework.util.function.SingletonSupplier;
@@ -52,6 +53,28 @@ public final class AggregateFiller {
 
     /** Returns the aggregate, or a copy of it, with its IDs. It may have to wait for the generator. */
     public Object fill(Object aggregate) {
+        EntityPlan plan = planOf(aggregate);
+        if (plan.isEmpty()) {
+            return aggregate;
+        }
+        refusePlaceholderKey(plan, aggregate);
+        return plan.fill(aggregate, generator.get()::next);
+    }
+
+    /** Returns what unsets an aggregate's key again, if that is unset now and {@link #fill} would set it in place. */
+    public Runnable undoOf(Object aggregate) {
+        EntityPlan plan = planOf(aggregate);
+        PersistentPropertyAccessor<Object> accessor = plan.entity().getPropertyAccessor(aggregate);
+        for (GeneratedProperty each : plan.generated()) {
+            Object before = accessor.getProperty(each.property());
+            if (each.property().isIdProperty() && !each.property().isImmutable() && each.isUnset(before)) {
+                return () -> accessor.setProperty(each.property(), before);
+            }
+        }
+        return () -> {};
+    }
+
+    private EntityPlan planOf(Object aggregate) {
         EntityPlan plan = plans.get(aggregate.getClass());
         if (plan == null) {
             RelationalMappingContext mapping = mappings.stream()
@@ -61,11 +84,7 @@ public final class AggregateFiller {
                     .orElseGet(newMapping);
             plan = plan(mapping.getRequiredPersistentEntity(aggregate.getClass()), mapping);
         }
-        if (plan.isEmpty()) {
-            return aggregate;
-        }
-        refusePlaceholderKey(plan, aggregate);
-        return plan.fill(aggregate, generator.get()::next);
+        return plan;
     }
 
     private EntityPlan plan(RelationalPersistentEntity<?> entity, RelationalMappingContext mapping) {

@@ -16,7 +16,7 @@ class Ids {
     @Produces
     @Singleton
     IdGenerator generator(EntityManagerFactory factory) {
-        return (IdGenerator) requireNonNull(factory.getProperties().get("firn.id-generator"));
+        return (IdGenerator) requireNonNull(factory.getProperties().get("dev.firn.generator"));
     }
 
     @Produces

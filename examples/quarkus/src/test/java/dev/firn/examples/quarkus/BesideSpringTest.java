@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -40,6 +41,9 @@ class BesideSpringTest {
     @AutoClose
     private final TestDatabase orders = TestDatabase.create();
 
+    @TempDir
+    private Path elsewhere;
+
     private final int port = Ports.free();
 
     private ChildProcess quarkus(Map<String, String> environment, String... options) throws IOException {
@@ -51,7 +55,11 @@ class BesideSpringTest {
         List<String> command = new ArrayList<>(
                 List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
         command.addAll(List.of(options));
-        command.addAll(List.of("-XX:TieredStopAtLevel=1", "-jar", "target/quarkus-app/quarkus-run.jar"));
+        command.addAll(List.of(
+                "-Duser.dir=" + elsewhere,
+                "-XX:TieredStopAtLevel=1",
+                "-jar",
+                Path.of("target/quarkus-app/quarkus-run.jar").toAbsolutePath().toString()));
         return new ChildProcess(command, all);
     }
 
@@ -147,6 +155,10 @@ class BesideSpringTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
         FIRN_EPOCH=yesterday                 | firn.epoch
+        FIRN_DATASOURCE_JDBC_URL=jdbc:x      | Did you mean firn.datasource.url?
+        FIRN_WORKERRANGE=0-5000              | firn.worker-range
+        QUARKUS_PROFILE=laptop               | recorded by the build
+        -Dquarkus.hibernate-orm.unsupported-properties."firn.schema"=other | after the mappings were bound
         FIRN_WORKER_RANG=1-2                 | Did you mean firn.worker-range?
         -Dfirn.worker-range=0-5000           | firn.worker-range
         -Dfirn.epoch=${EPOCH_THAT_IS_NOT_SET} | EPOCH_THAT_IS_NOT_SET

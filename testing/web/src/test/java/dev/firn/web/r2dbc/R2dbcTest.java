@@ -65,6 +65,8 @@ class R2dbcTest {
         long id;
     }
 
+    interface Labels extends R2dbcRepository<Label, Long> {}
+
     interface Posts extends R2dbcRepository<Post, PostId> {
         Flux<Post> findByReplyToIn(List<PostId> others);
 
@@ -169,6 +171,33 @@ class R2dbcTest {
                     .single());
 
             assertThat(database.number("SELECT count(*) FROM post")).isZero();
+        }
+    }
+
+    @Test
+    void aRetriedSaveOfAMutableEntityInsertsIt() {
+        database.execute("""
+                CREATE SEQUENCE attempts;
+                CREATE FUNCTION fail_every_other() RETURNS trigger LANGUAGE plpgsql AS $$
+                BEGIN
+                    IF nextval('attempts') % 2 = 1 THEN RAISE serialization_failure; END IF;
+                    RETURN NEW;
+                END $$;
+                CREATE TRIGGER flaky BEFORE INSERT ON tag FOR EACH ROW EXECUTE FUNCTION fail_every_other()
+                """);
+        try (Site site = startWithALease()) {
+            Labels labels = site.bean(Labels.class);
+            List<Label> all = Stream.generate(Label::new).limit(4).toList();
+
+            result(Mono.defer(() -> labels.save(all.get(0))).retry(1));
+            result(labels.save(all.get(1)).retry(1));
+            result(Flux.defer(() -> labels.saveAll(List.of(all.get(2))))
+                    .retry(1)
+                    .single());
+            result(labels.saveAll(Flux.just(all.get(3))).retry(1).single());
+
+            assertThat(database.rows("SELECT id FROM tag ORDER BY id"))
+                    .isEqualTo(all.stream().map(label -> "" + label.id).toList());
         }
     }
 

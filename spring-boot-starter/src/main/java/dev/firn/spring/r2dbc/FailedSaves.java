@@ -1,0 +1,66 @@
+package dev.firn.spring.r2dbc;
+
+import dev.firn.spring.relational.AggregateFiller;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.StreamSupport;
+import org.aopalliance.intercept.MethodInterceptor;
+import org.aopalliance.intercept.MethodInvocation;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
+import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.data.r2dbc.repository.support.R2dbcRepositoryFactoryBean;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/**
+ * Takes a new key back from a mutable entity whose save has failed. A repository would otherwise take the retry for an update, which
+ * finds no row and reports success. A key from the database is likewise set only once its row is in.
+ */
+record FailedSaves(Supplier<AggregateFiller> filler) implements BeanPostProcessor, MethodInterceptor {
+    @Override
+    public Object postProcessBeforeInitialization(Object bean, String name) {
+        if (bean instanceof R2dbcRepositoryFactoryBean<?, ?, ?> repository) {
+            repository.addRepositoryFactoryCustomizer(
+                    factory -> factory.addRepositoryProxyPostProcessor((proxy, information) -> proxy.addAdvice(this)));
+        }
+        return bean;
+    }
+
+    @Override
+    public @Nullable Object invoke(MethodInvocation call) throws Throwable {
+        Object[] arguments = call.getArguments();
+        String method = call.getMethod().getName();
+        if (!List.of("save", "saveAll").contains(method) || arguments.length != 1 || arguments[0] == null) {
+            return call.proceed();
+        }
+        Map<Object, Runnable> unsaved = Collections.synchronizedMap(new IdentityHashMap<>());
+        Consumer<Object> expect =
+                entity -> unsaved.putIfAbsent(entity, filler.get().undoOf(entity));
+        if (method.equals("save")) {
+            expect.accept(arguments[0]);
+        } else if (arguments[0] instanceof Publisher<?> entities) {
+            arguments[0] = Flux.from(entities).doOnNext(expect);
+        } else if (arguments[0] instanceof Iterable<?> entities) {
+            List<?> all = StreamSupport.stream(entities.spliterator(), false).toList();
+            all.forEach(expect);
+            arguments[0] = all;
+        }
+        Runnable undo = () -> List.of(unsaved.values().toArray(Runnable[]::new)).forEach(Runnable::run);
+        Object result = call.proceed();
+        if (result instanceof Mono<?> one) {
+            return one.doOnNext(unsaved::remove)
+                    .doOnError(failure -> undo.run())
+                    .doOnCancel(undo);
+        }
+        return result instanceof Flux<?> many
+                ? many.doOnNext(unsaved::remove)
+                        .doOnError(failure -> undo.run())
+                        .doOnCancel(undo)
+                : result;
+    }
+}
