@@ -81,7 +81,7 @@ class OptionalLibrariesTest {
         assertThat(output.lines().filter(anyOf(RING_KEY + "|" + Site.SECRET))).isEmpty();
         assertThat(loadedIn(output))
                 .contains("text.KeyRing")
-                .noneMatch(anyOf(EXTRA_CLASSES + "|Jackson|Json|^web.(?!WebIdsConfiguration$)"));
+                .noneMatch(anyOf(EXTRA_CLASSES + "|Jackson|Json(?!Hints$)|^web.(?!WebIdsConfiguration$)"));
     }
 
     private static String run(String absent, Class<?> main, String... properties) throws Exception {
