@@ -71,7 +71,7 @@ final class MicroProfileSettings {
         if (RECORDED_BY_THE_BUILD.equals(given.getSourceName())) {
             throw Checks.refused(
                     setting.key() + " was recorded by the build, from a file on the machine that made it.",
-                    "Build without it, or set it where the application runs. To ship it, put it in src/main/resources.");
+                    "Build without that file. If the value is meant for this run, set it where the application runs.");
         }
         if (given.getValue() == null) {
             throw Checks.refused(

@@ -49,6 +49,6 @@ record LateConditions(Environment environment) implements BeanDefinitionRegistry
     /** A bean of the application's own may have taken the name. */
     private static boolean isFirns(BeanDefinition definition) {
         Method factory = definition instanceof RootBeanDefinition root ? root.getResolvedFactoryMethod() : null;
-        return factory == null || factory.getDeclaringClass().getName().startsWith("dev.firn.spring.");
+        return factory != null && factory.getDeclaringClass().getName().startsWith("dev.firn.spring.");
     }
 }

@@ -21,31 +21,36 @@ import reactor.core.publisher.Mono;
  * Takes a new key back from a mutable entity whose save has failed. A repository would otherwise take the retry for an update, which
  * finds no row and reports success. A key from the database is likewise set only once its row is in.
  */
-record FailedSaves(Supplier<AggregateFiller> filler) implements BeanPostProcessor, MethodInterceptor {
+record FailedSaves(Supplier<AggregateFiller> filler) implements BeanPostProcessor {
     @Override
     public Object postProcessBeforeInitialization(Object bean, String name) {
         if (bean instanceof R2dbcRepositoryFactoryBean<?, ?, ?> repository) {
-            repository.addRepositoryFactoryCustomizer(
-                    factory -> factory.addRepositoryProxyPostProcessor((proxy, information) -> proxy.addAdvice(this)));
+            repository.addRepositoryFactoryCustomizer(factory ->
+                    factory.addRepositoryProxyPostProcessor((proxy, information) ->
+                            proxy.addAdvice((MethodInterceptor) call -> invoke(call, information.getDomainType()))));
         }
         return bean;
     }
 
-    @Override
-    public @Nullable Object invoke(MethodInvocation call) throws Throwable {
+    /** A repository may have methods of its own by these names, which take something else. */
+    private @Nullable Object invoke(MethodInvocation call, Class<?> entityType) throws Throwable {
         Object[] arguments = call.getArguments();
         String method = call.getMethod().getName();
         if (!List.of("save", "saveAll").contains(method) || arguments.length != 1 || arguments[0] == null) {
             return call.proceed();
         }
         Map<Object, Runnable> unsaved = Collections.synchronizedMap(new IdentityHashMap<>());
-        Consumer<Object> expect =
-                entity -> unsaved.putIfAbsent(entity, filler.get().undoOf(entity));
+        Consumer<Object> expect = entity -> {
+            if (entityType.isInstance(entity)) {
+                unsaved.putIfAbsent(entity, filler.get().undoOf(entity));
+            }
+        };
+        Class<?> declared = call.getMethod().getParameterTypes()[0];
         if (method.equals("save")) {
             expect.accept(arguments[0]);
-        } else if (arguments[0] instanceof Publisher<?> entities) {
+        } else if (declared == Publisher.class && arguments[0] instanceof Publisher<?> entities) {
             arguments[0] = Flux.from(entities).doOnNext(expect);
-        } else if (arguments[0] instanceof Iterable<?> entities) {
+        } else if (declared == Iterable.class && arguments[0] instanceof Iterable<?> entities) {
             List<?> all = StreamSupport.stream(entities.spliterator(), false).toList();
             all.forEach(expect);
             arguments[0] = all;

@@ -12,6 +12,7 @@ import org.springframework.data.convert.CustomConversions;
 import org.springframework.data.mapping.PersistentPropertyAccessor;
 import org.springframework.data.relational.core.mapping.RelationalMappingContext;
 import org.springframework.data.relational.core.mapping.RelationalPersistentEntity;
+import org.springframework.data.relational.core.mapping.RelationalPersistentProperty;
 import org.springframework.util.function.SingletonSupplier;
 
 /**
@@ -68,7 +69,15 @@ public final class AggregateFiller {
         for (GeneratedProperty each : plan.generated()) {
             Object before = accessor.getProperty(each.property());
             if (each.property().isIdProperty() && !each.property().isImmutable() && each.isUnset(before)) {
-                return () -> accessor.setProperty(each.property(), before);
+                RelationalPersistentProperty version = plan.entity().getVersionProperty();
+                Object firstVersion = version == null ? null : accessor.getProperty(version);
+                return () -> {
+                    accessor.setProperty(each.property(), before);
+                    // Spring Data sets it before the insert, and then goes by it to tell a new aggregate.
+                    if (version != null) {
+                        accessor.setProperty(version, firstVersion);
+                    }
+                };
             }
         }
         return () -> {};

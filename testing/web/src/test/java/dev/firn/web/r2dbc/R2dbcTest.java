@@ -12,6 +12,7 @@ import dev.firn.testdb.TestDatabase;
 import dev.firn.web.Site;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -65,7 +66,26 @@ class R2dbcTest {
         long id;
     }
 
-    interface Labels extends R2dbcRepository<Label, Long> {}
+    @Table("versioned")
+    static class Versioned {
+        @Id
+        @SnowflakeId
+        Long id;
+
+        @Version
+        Integer version;
+    }
+
+    interface Versions extends R2dbcRepository<Versioned, Long> {}
+
+    interface Labels extends R2dbcRepository<Label, Long> {
+        @Query("SELECT CAST(:text AS bigint)")
+        Mono<Long> save(String text);
+
+        default Mono<Integer> saveAll(Set<Label> labels) {
+            return Mono.just(labels.size());
+        }
+    }
 
     interface Posts extends R2dbcRepository<Post, PostId> {
         Flux<Post> findByReplyToIn(List<PostId> others);
@@ -183,7 +203,9 @@ class R2dbcTest {
                     IF nextval('attempts') % 2 = 1 THEN RAISE serialization_failure; END IF;
                     RETURN NEW;
                 END $$;
-                CREATE TRIGGER flaky BEFORE INSERT ON tag FOR EACH ROW EXECUTE FUNCTION fail_every_other()
+                CREATE TRIGGER flaky BEFORE INSERT ON tag FOR EACH ROW EXECUTE FUNCTION fail_every_other();
+                CREATE TABLE versioned (id bigint PRIMARY KEY, version int);
+                CREATE TRIGGER flaky BEFORE INSERT ON versioned FOR EACH ROW EXECUTE FUNCTION fail_every_other()
                 """);
         try (Site site = startWithALease()) {
             Labels labels = site.bean(Labels.class);
@@ -196,6 +218,14 @@ class R2dbcTest {
                     .single());
             result(labels.saveAll(Flux.just(all.get(3))).retry(1).single());
 
+            Versioned versioned = new Versioned();
+            result(Mono.defer(() -> site.bean(Versions.class).save(versioned)).retry(1));
+
+            assertThat(database.rows("SELECT id FROM versioned")).containsExactly("" + versioned.id);
+            assertThat(result(labels.save("7")))
+                    .as("a method of its own by that name")
+                    .isEqualTo(7);
+            assertThat(result(labels.saveAll(Set.of(new Label())))).isOne();
             assertThat(database.rows("SELECT id FROM tag ORDER BY id"))
                     .isEqualTo(all.stream().map(label -> "" + label.id).toList());
         }
