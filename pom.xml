@@ -472,8 +472,10 @@
                 <ignoreMissingClassesByRegularExpressions>
                   <expression>dev\.firn\..*</expression>
                 </ignoreMissingClassesByRegularExpressions>
-                <!-- New in a sealed interface, which japicmp takes for one that users can implement. -->
                 <excludes>
+                  <!-- New in an annotation, with a default, which japicmp takes for an abstract method. -->
+                  <exclude>dev.firn.spring.PublicId#prefix()</exclude>
+                  <!-- New in a sealed interface, which japicmp takes for one that users can implement. -->
                   <exclude>dev.firn.GeneratorStatus#sqlMintingProblem()</exclude>
                 </excludes>
                 <!-- These packages without their subpackages. -->
