@@ -102,8 +102,7 @@ final class ArgumentIds {
                     : read(value, element);
         }
         Class<?> held = target.valueClass() == null ? type.toClass() : target.valueClass();
-        IdFormat format =
-                target.publicId() == null ? formats.of(held) : formats.of(held, target.publicId(), type.getSource());
+        IdFormat format = formats.ofDeclared(held, target.publicId(), type.getSource());
         if (value instanceof Map<?, ?> fields && (format == null || !format.isPublic())) {
             return Map.class.isAssignableFrom(held) ? value : readAll(fields, name -> propertyOf(type, name));
         }
@@ -127,10 +126,8 @@ final class ArgumentIds {
                                 ? ResolvableType.forMethodParameter(bean.getWriteMethod(), 0, type)
                                 : ResolvableType.forMethodReturnType(bean.getReadMethod(), type);
         PublicId publicId = annotations.byName().get(name);
-        if (publicId == null && IdFormats.isLong(declared.toClass()) && annotations.mayTake(name)) {
-            throw new IllegalStateException(
-                    type.getName() + "." + name
-                            + " may set the field that has @PublicId. Annotate it too, or give that field an accessor of its name.");
+        if (publicId == null) {
+            formats.checkUnannotated(type, name, declared.toClass());
         }
         return new Target(declared, publicId, annotations.valueClasses().get(name));
     }

@@ -14,7 +14,6 @@ import graphql.schema.DataFetchingEnvironmentImpl;
 import graphql.schema.FieldCoordinates;
 import graphql.schema.GraphQLTypeUtil;
 import graphql.schema.idl.RuntimeWiring;
-import java.lang.reflect.Method;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,8 +31,8 @@ import org.springframework.util.function.SingletonSupplier;
  * would not do, because Spring binds an argument without showing its annotations, and a scalar prints whatever it is given.
  */
 final class GraphQlIds implements RuntimeWiringConfigurer, Instrumentation {
-    /** The controller's method that serves a field. */
-    private record Handler(Method method, ArgumentIds arguments) {}
+    /** The controller's method that serves a field: the annotation on its result, and its arguments. */
+    private record Handler(@Nullable PublicId onResult, ArgumentIds arguments) {}
 
     private final IdFormats formats;
     private final List<RuntimeWiring.Builder> wirings = new CopyOnWriteArrayList<>();
@@ -62,7 +61,7 @@ final class GraphQlIds implements RuntimeWiringConfigurer, Instrumentation {
                             found.put(
                                     FieldCoordinates.coordinates(type, field),
                                     new Handler(
-                                            result.getMethod(),
+                                            PublicIdAnnotations.on(result.getMethod()),
                                             new ArgumentIds(formats, result.getMethod(), fetcher.getArguments())));
                         }
                     }));
@@ -82,7 +81,7 @@ final class GraphQlIds implements RuntimeWiringConfigurer, Instrumentation {
         if (!GraphQLTypeUtil.isLeaf(parameters.getField().getType())) {
             return reading;
         }
-        PublicId onHandler = handler == null ? null : PublicIdAnnotations.on(handler.method());
+        PublicId onHandler = handler == null ? null : handler.onResult();
         return field -> new ResultIds(formats, field, onHandler, parameters.isTrivialDataFetcher())
                 .write(reading.get(field), field.getFieldType());
     }

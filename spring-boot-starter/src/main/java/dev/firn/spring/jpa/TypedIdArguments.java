@@ -2,7 +2,6 @@ package dev.firn.spring.jpa;
 
 import dev.firn.TypedId;
 import dev.firn.hibernate.wiring.typed.TypedIdTypes;
-import jakarta.persistence.EntityManagerFactory;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,7 +10,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
-import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.config.BeanPostProcessor;
@@ -19,7 +17,6 @@ import org.springframework.data.domain.KeysetScrollPosition;
 import org.springframework.data.domain.ScrollPosition;
 import org.springframework.data.domain.Window;
 import org.springframework.data.jpa.repository.support.JpaRepositoryFactoryBean;
-import org.springframework.orm.jpa.EntityManagerFactoryInfo;
 
 /**
  * Lets a JPA repository take two kinds of typed ID that would otherwise fail where a {@code Long} does not.
@@ -67,13 +64,7 @@ public final class TypedIdArguments implements BeanPostProcessor, MethodIntercep
         if (!(argument instanceof TypedId) || registered.contains(argument.getClass())) {
             return;
         }
-        for (EntityManagerFactory bean : beans.getBeanProvider(EntityManagerFactory.class)) {
-            Object factory =
-                    bean instanceof EntityManagerFactoryInfo proxy ? proxy.getNativeEntityManagerFactory() : bean;
-            if (factory instanceof SessionFactoryImplementor hibernates) {
-                TypedIdTypes.register(List.of(argument.getClass()), hibernates.getTypeConfiguration());
-            }
-        }
+        PersistenceUnits.typesIn(beans).forEach(types -> TypedIdTypes.register(List.of(argument.getClass()), types));
         registered.add(argument.getClass());
     }
 

@@ -1,11 +1,9 @@
 package dev.firn.spring.jpa;
 
 import dev.firn.TypedId;
-import jakarta.persistence.EntityManagerFactory;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.config.BeanPostProcessor;
@@ -18,7 +16,6 @@ import org.springframework.data.jpa.repository.query.JpaQueryMethod;
 import org.springframework.data.jpa.repository.support.JpaRepositoryFactory;
 import org.springframework.data.jpa.repository.support.JpaRepositoryFactoryBean;
 import org.springframework.data.jpa.repository.support.JpaRepositoryImplementation;
-import org.springframework.orm.jpa.EntityManagerFactoryInfo;
 import org.springframework.util.function.SingletonSupplier;
 
 /**
@@ -72,14 +69,8 @@ public final class TypedIdResults implements BeanPostProcessor {
 
     /** Any other type can only be built from a number, as Spring Data does. */
     private boolean isKnownToHibernate(Class<?> type) {
-        return beans.getBeanProvider(EntityManagerFactory.class).stream()
-                .map(it -> it instanceof EntityManagerFactoryInfo proxy ? proxy.getNativeEntityManagerFactory() : it)
-                .anyMatch(factory -> factory instanceof SessionFactoryImplementor hibernates
-                        && hibernates
-                                        .getTypeConfiguration()
-                                        .getBasicTypeRegistry()
-                                        .getRegisteredType(type.getName())
-                                != null);
+        return PersistenceUnits.typesIn(beans)
+                .anyMatch(types -> types.getBasicTypeRegistry().getRegisteredType(type.getName()) != null);
     }
 
     private static String withCast(String query, String type, @Nullable String declared) {

@@ -43,6 +43,7 @@ final class MapperFitting implements BeanPostProcessor, Ordered, SmartInitializi
     private final Mappers mappers;
     private final Supplier<IdFormats> formats;
     private final Queue<Runnable> atTheEnd = new ConcurrentLinkedQueue<>();
+    private volatile boolean started;
 
     MapperFitting(Mappers mappers, Supplier<IdFormats> formats) {
         this.mappers = mappers;
@@ -86,6 +87,7 @@ final class MapperFitting implements BeanPostProcessor, Ordered, SmartInitializi
 
     @Override
     public void afterSingletonsInstantiated() {
+        started = true;
         atTheEnd.forEach(Runnable::run);
         atTheEnd.clear();
     }
@@ -102,15 +104,22 @@ final class MapperFitting implements BeanPostProcessor, Ordered, SmartInitializi
             if (mappers.isFittable(slot.value())
                     && !(audience == Audience.WEB && mappers.isTheContexts(slot.value()))) {
                 copy(slot, audience);
-                Object copy = slot.current();
-                // Another bean may yet configure the context's mapper.
-                atTheEnd.add(() -> {
-                    if (mappers.isTheContexts(slot.value()) && slot.current() == copy) {
-                        copy(slot, audience);
-                    }
-                });
+                copyAgainAtTheEnd(slot, audience);
             }
         }
+    }
+
+    /** Another bean may yet configure the context's mapper. After the start, nothing would empty the queue. */
+    private void copyAgainAtTheEnd(Slot slot, Audience audience) {
+        if (started) {
+            return;
+        }
+        Object copy = slot.current();
+        atTheEnd.add(() -> {
+            if (mappers.isTheContexts(slot.value()) && slot.current() == copy) {
+                copy(slot, audience);
+            }
+        });
     }
 
     private void copy(Slot slot, Audience audience) {

@@ -36,8 +36,7 @@ public final class UnboundMappers implements PublicTexts {
     }
 
     private @Nullable IdFormat publicFormatOf(Class<?> type, Property property) {
-        IdFormat format =
-                property.apply(PublicId.class) instanceof PublicId own ? formats.of(type, own, type) : formats.of(type);
+        IdFormat format = formats.ofDeclared(type, (PublicId) property.apply(PublicId.class), type);
         return format != null && format.isPublic() ? format : null;
     }
 }

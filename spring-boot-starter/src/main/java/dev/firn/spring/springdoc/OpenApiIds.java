@@ -90,9 +90,7 @@ final class OpenApiIds implements ModelConverter, ParameterCustomizer {
     @Override
     public @Nullable Parameter customize(@Nullable Parameter described, MethodParameter parameter) {
         BindingTarget target = BindingTarget.of(new TypeDescriptor(parameter), formats);
-        IdFormat format = target.publicId() == null
-                ? formats.of(target.held())
-                : formats.of(target.held(), target.publicId(), parameter);
+        IdFormat format = formats.ofDeclared(target.held(), target.publicId(), parameter);
         if (described != null && format != null) {
             describe(described.getSchema(), patternOf(format));
         }

@@ -38,6 +38,6 @@ public record IdConverter(IdFormats formats) implements ConditionalGenericConver
 
     private @Nullable IdFormat formatOf(TypeDescriptor id) {
         PublicId publicId = id.getAnnotation(PublicId.class);
-        return publicId == null ? formats.of(id.getType()) : formats.of(id.getType(), publicId, id);
+        return formats.ofDeclared(id.getType(), publicId, id);
     }
 }

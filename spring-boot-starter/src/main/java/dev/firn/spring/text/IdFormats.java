@@ -120,6 +120,11 @@ public final class IdFormats implements AutoCloseable {
                         "Put it on a long, a Long, a typed ID, or a collection of them.");
     }
 
+    /** Returns the format of a property or parameter that may have an annotation, and else that of its type. */
+    public @Nullable IdFormat ofDeclared(Class<?> type, @Nullable PublicId publicId, Object element) {
+        return publicId == null ? of(type) : of(type, publicId, element);
+    }
+
     /** Returns the format of an entity's key, or null if that is neither typed nor public. */
     public @Nullable IdFormat ofKey(Class<?> entity) {
         PublicIdAnnotations all = annotationsOf(entity);
@@ -128,7 +133,16 @@ public final class IdFormats implements AutoCloseable {
         }
         PublicIdAnnotations.Key key = all.key();
         PublicId publicId = all.byName().get(key.name());
-        return publicId == null ? of(key.type()) : of(key.type(), publicId, "the key of " + entity.getName());
+        return ofDeclared(key.type(), publicId, "the key of " + entity.getName());
+    }
+
+    /** Refuses a {@code long} property without the annotation, if it may be the way into a field that has it. */
+    public void checkUnannotated(Class<?> owner, String property, Class<?> type) {
+        if (isLong(type) && annotationsOf(owner).mayTake(property)) {
+            throw new IllegalStateException(
+                    owner.getName() + "." + property
+                            + " may set the field that has @PublicId. Annotate it too, or give that field an accessor of its name.");
+        }
     }
 
     boolean isOutsideAContext() {

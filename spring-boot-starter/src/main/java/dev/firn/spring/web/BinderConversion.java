@@ -97,20 +97,14 @@ final class BinderConversion implements ConversionService {
                 throw refused.error();
             }
         }
-        if (property.publicId() == null
-                && IdFormats.isLong(property.held())
-                && formats.annotationsOf(owner).mayTake(property.name())) {
-            throw new IllegalStateException(
-                    owner.getName() + "." + property.name()
-                            + " may set the field that has @PublicId. Annotate it too, or give that field an accessor of its name.");
+        if (property.publicId() == null) {
+            formats.checkUnannotated(owner, property.name(), property.held());
         }
     }
 
     private @Nullable IdFormat formatOf(BindingTarget target) {
         PublicId publicId = target.publicId();
-        return publicId == null
-                ? formats.of(target.held())
-                : formats.of(target.held(), publicId, target.descriptor().getSource());
+        return formats.ofDeclared(target.held(), publicId, target.descriptor().getSource());
     }
 
     private boolean isPublic(BindingTarget target) {

@@ -96,8 +96,6 @@ record ExchangeArguments(ObjectProvider<IdFormats> formats) implements BeanPostP
 
     private static @Nullable IdFormat formatOf(Object value, BindingTarget target, IdFormats formats) {
         Class<?> type = target.bare() ? target.held() : value.getClass();
-        return target.publicId() == null
-                ? formats.of(type)
-                : formats.of(type, target.publicId(), target.descriptor().getSource());
+        return formats.ofDeclared(type, target.publicId(), target.descriptor().getSource());
     }
 }
