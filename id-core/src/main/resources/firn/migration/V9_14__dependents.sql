@@ -66,6 +66,31 @@ LANGUAGE sql STABLE AS $$
     FROM pg_class c WHERE c.oid = relation
 $$;
 
+-- Gives a materialized view, or one of its indexes, the settings that its definition does not show.
+CREATE OR REPLACE FUNCTION firn_ids._tuning_statements(relation regclass) RETURNS text[] LANGUAGE sql STABLE AS $$
+    SELECT array_agg(statement) FROM pg_class c, LATERAL (
+        SELECT format('ALTER MATERIALIZED VIEW %s SET (toast.%s)', relation, option)
+        FROM pg_class toast, unnest(toast.reloptions) option WHERE toast.oid = c.reltoastrelid
+        UNION ALL
+        SELECT format('ALTER MATERIALIZED VIEW %s ALTER %I SET %s', relation, attname, setting)
+        FROM pg_attribute JOIN pg_type t ON t.oid = atttypid, unnest(ARRAY[
+            'STATISTICS ' || nullif(attstattarget, -1),
+            '(' || array_to_string(attoptions, ', ') || ')',
+            'STORAGE ' || ('{"p": "PLAIN", "e": "EXTERNAL", "m": "MAIN", "x": "EXTENDED"}'::jsonb ->> nullif(attstorage, typstorage)::text),
+            'COMPRESSION ' || ('{"p": "pglz", "l": "lz4"}'::jsonb ->> attcompression::text)]) setting
+        WHERE attrelid = relation AND attnum > 0 AND c.relkind = 'm' AND setting IS NOT NULL
+        UNION ALL
+        SELECT format('ALTER INDEX %s ALTER %s SET STATISTICS %s', relation, attnum, attstattarget)
+        FROM pg_attribute WHERE attrelid = relation AND c.relkind = 'i' AND attstattarget >= 0
+        UNION ALL
+        SELECT format('ALTER INDEX %s SET TABLESPACE %I', relation, spcname) FROM pg_tablespace WHERE oid = c.reltablespace AND c.relkind = 'i'
+        UNION ALL
+        SELECT format('ALTER MATERIALIZED VIEW %s CLUSTER ON %I', indrelid::regclass, c.relname)
+        FROM pg_index WHERE indexrelid = relation AND indisclustered
+    ) statements (statement)
+    WHERE c.oid = relation
+$$;
+
 -- How to drop a dependent object, and to make it as it is today, though a materialized view stays empty. It
 -- returns no row for a kind that a person must handle.
 -- What belongs to a view, such as its indexes and triggers, is a dependent object of its own.
@@ -90,13 +115,13 @@ BEGIN
                    ' TABLESPACE ' || quote_ident(s.spcname), ' AS', rtrim(pg_get_viewdef(object), ';'),
                    CASE c.relkind WHEN 'm' THEN ' WITH NO DATA' END),
             format('ALTER %s OWNER TO %s', subject, c.relowner::regrole)]
-            || firn_ids._grant_statements(object)
+            || firn_ids._grant_statements(object) || firn_ids._tuning_statements(object)
             || ARRAY(SELECT format('COMMENT ON COLUMN %s.%I IS %L', named.identity, attname, col_description(object, attnum))
                      FROM pg_attribute WHERE attrelid = object AND col_description(object, attnum) IS NOT NULL)
         INTO making
         FROM pg_class c LEFT JOIN pg_am m ON m.oid = c.relam LEFT JOIN pg_tablespace s ON s.oid = c.reltablespace WHERE c.oid = object;
     ELSIF named.type = 'index' THEN
-        making := ARRAY[pg_get_indexdef(object)];
+        making := pg_get_indexdef(object) || firn_ids._tuning_statements(object);
     ELSIF named.type = 'trigger' THEN
         -- A partition's copy of a trigger comes and goes with the original.
         SELECT CASE tgparentid WHEN 0 THEN dropping END, ARRAY[CASE tgparentid WHEN 0 THEN pg_get_triggerdef(object) END,
@@ -164,5 +189,5 @@ BEGIN
 END
 $$;
 
-GRANT EXECUTE ON FUNCTION firn_ids._dependents, firn_ids._role_name, firn_ids._grant_statements, firn_ids._remake, firn_ids._obstacles
-    TO PUBLIC;
+GRANT EXECUTE ON FUNCTION firn_ids._dependents, firn_ids._role_name, firn_ids._grant_statements, firn_ids._tuning_statements,
+    firn_ids._remake, firn_ids._obstacles TO PUBLIC;

@@ -154,6 +154,39 @@ class ReadinessTest {
     }
 
     @Test
+    void aMaterializedViewKeepsItsTuning() {
+        String tuning = """
+                SELECT concat_ws(' ', c.relname, c.reltablespace, toast.reloptions, indisclustered, attname, attstattarget, attoptions,
+                                 attstorage, attcompression)
+                FROM pg_class c JOIN pg_attribute ON attrelid = c.oid AND attnum > 0
+                LEFT JOIN pg_class toast ON toast.oid = c.reltoastrelid LEFT JOIN pg_index ON indexrelid = c.oid
+                WHERE c.relname LIKE 'Tuned%' ORDER BY 1
+                """;
+        String space = database.name();
+        database.execute("ALTER DATABASE " + space + " SET allow_in_place_tablespaces = on");
+        database.execute("CREATE TABLESPACE " + space + " LOCATION ''");
+        try {
+            database.execute("""
+                    CREATE TABLE t (id integer PRIMARY KEY, "the text" text);
+                    CREATE MATERIALIZED VIEW "Tuned" WITH (toast.autovacuum_enabled = off) AS TABLE t;
+                    CREATE INDEX "Tuned id" ON "Tuned" (id) TABLESPACE %s;
+                    CREATE INDEX "Tuned text" ON "Tuned" (id, lower("the text"));
+                    ALTER INDEX "Tuned text" ALTER 2 SET STATISTICS 7;
+                    ALTER MATERIALIZED VIEW "Tuned" CLUSTER ON "Tuned id", ALTER id SET STATISTICS 0, ALTER id SET (n_distinct = -1),
+                        ALTER "the text" SET STORAGE EXTERNAL, ALTER "the text" SET COMPRESSION pglz;
+                    """.formatted(space));
+            List<String> before = database.rows(tuning);
+
+            followTheCures("t");
+
+            assertThat(database.rows(tuning)).hasSize(5).containsExactlyElementsOf(before);
+        } finally {
+            database.execute("DROP TABLE IF EXISTS t CASCADE");
+            database.execute("DROP TABLESPACE " + space);
+        }
+    }
+
+    @Test
     void theCallersSettingsDoNotChangeACureAndItKeepsNoLock() {
         database.execute("""
                 CREATE TABLE t (id integer PRIMARY KEY);
