@@ -31,6 +31,8 @@ import org.hibernate.annotations.ColumnDefault;
 import org.hibernate.annotations.DynamicUpdate;
 import org.hibernate.annotations.NaturalId;
 import org.hibernate.envers.Audited;
+import org.hibernate.query.criteria.HibernateCriteriaBuilder;
+import org.hibernate.query.criteria.JpaCriteriaInsertValues;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -195,6 +197,26 @@ class ColumnsTest {
 
         assertThat(factories.database.rows("SELECT tracking FROM Packet")).containsExactly("7");
         assertThat(factories.database.number("SELECT tracking FROM Letter")).isGreaterThan(Integer.MAX_VALUE);
+    }
+
+    @Test
+    void soMustAnInsertOfTheCriteriaApi() {
+        SessionFactory factory = factories.build(Packet.class);
+        HibernateCriteriaBuilder criteria = factory.getCriteriaBuilder();
+        JpaCriteriaInsertValues<Packet> partial = criteria.createCriteriaInsertValues(Packet.class);
+        partial.setInsertionTargetPaths(partial.getTarget().get("id"));
+        partial.values(criteria.values(criteria.literal(1L)));
+        JpaCriteriaInsertValues<Packet> whole = criteria.createCriteriaInsertValues(Packet.class);
+        whole.setInsertionTargetPaths(
+                whole.getTarget().get("id"), whole.getTarget().get("tracking"));
+        whole.values(criteria.values(criteria.literal(2L), criteria.literal(7L)));
+
+        assertThatThrownBy(() -> factory.inTransaction(
+                        session -> session.createMutationQuery(partial).executeUpdate()))
+                .hasStackTraceContaining("@ColumnDefault");
+        factory.inTransaction(session -> session.createMutationQuery(whole).executeUpdate());
+
+        assertThat(factories.database.rows("SELECT id, tracking FROM Packet")).containsExactly("2|7");
     }
 
     @Test

@@ -67,13 +67,14 @@ public final class FirnExtension
 
     @Override
     public void contribute(StandardServiceRegistryBuilder registry) {
-        if (!registry.getSettings().containsKey(QuerySettings.SEMANTIC_QUERY_PRODUCER)) {
-            try {
-                registry.applySetting(QuerySettings.SEMANTIC_QUERY_PRODUCER, HqlInsertCheck.class.getName());
-            } catch (NoClassDefFoundError e) {
-                // Hibernate 8.0.0.CR2 has moved the interface that it implements.
-                throw HibernateVersion.unsupported(e);
-            }
+        try {
+            Map.of(
+                            QuerySettings.SEMANTIC_QUERY_PRODUCER, HqlInsertCheck.class.getName(),
+                            QuerySettings.SEMANTIC_QUERY_TRANSLATOR, CriteriaInsertCheck.class.getName())
+                    .forEach(registry.getSettings()::putIfAbsent);
+        } catch (NoClassDefFoundError e) {
+            // Hibernate 8.0.0.CR2 has moved the interfaces that they implement.
+            throw HibernateVersion.unsupported(e);
         }
         registry.addService(PendingSources.class, new PendingSources());
         registry.addInitiator(new StandardServiceInitiator<IdSource>() {
@@ -129,8 +130,12 @@ public final class FirnExtension
         source.completeSettings(factory.getProperties());
         List<SnowflakeGenerator> generators = source.generatorsIn(metadata);
         ColumnFiller.register(generators, factory);
+        RequiredColumns required = RequiredColumns.of(generators);
         if (factory.getSessionFactoryOptions().getCustomHqlTranslator() instanceof HqlInsertCheck check) {
-            check.attach(factory, generators);
+            check.attach(factory, required);
+        }
+        if (factory.getSessionFactoryOptions().getCustomSqmTranslatorFactory() instanceof CriteriaInsertCheck check) {
+            check.attach(factory, required);
         }
         Runnable columnCheck = () -> StartCheck.run(source, generators, metadata, factory);
         // Hibernate's own validation would stop at the first narrow column. Any other action of the tool may yet widen

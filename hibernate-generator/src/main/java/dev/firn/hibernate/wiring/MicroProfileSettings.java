@@ -1,5 +1,7 @@
 package dev.firn.hibernate.wiring;
 
+import static dev.firn.hibernate.wiring.PersistenceSettings.isSpellingOf;
+
 import dev.firn.internal.settings.Checks;
 import dev.firn.internal.settings.Setting;
 import dev.firn.internal.settings.Settings;
@@ -99,9 +101,5 @@ final class MicroProfileSettings {
                 .filter(PersistenceSettings::isFirns)
                 .sorted()
                 .toList();
-    }
-
-    private static boolean isSpellingOf(Setting setting, String name) {
-        return Spelling.uniform(setting.key()).equals(Spelling.uniform(name));
     }
 }

@@ -68,10 +68,8 @@ public final class PersistenceSettings {
         List<String> unknown = new ArrayList<>();
         for (String name : names) {
             seen.put(name, String.valueOf(settings.get(name)));
-            Setting known = READ.stream()
-                    .filter(it -> Spelling.uniform(it.key()).equals(Spelling.uniform(name)))
-                    .findAny()
-                    .orElse(null);
+            Setting known =
+                    READ.stream().filter(it -> isSpellingOf(it, name)).findAny().orElse(null);
             if (known == null) {
                 unknown.add(name);
                 continue;
@@ -95,6 +93,10 @@ public final class PersistenceSettings {
 
     static boolean isFirns(String name) {
         return name.strip().toLowerCase(Locale.ROOT).matches("firn[._-].*");
+    }
+
+    static boolean isSpellingOf(Setting setting, String name) {
+        return Spelling.uniform(setting.key()).equals(Spelling.uniform(name));
     }
 
     /** Reads the rest as a factory starts. Quarkus binds the mappings earlier, before sources such as a vault are there. */

@@ -15,6 +15,7 @@ import org.springframework.util.ClassUtils;
 final class LibraryHints implements RuntimeHintsRegistrar {
     /** Hibernate, the driver or Firn makes these from a name. */
     private static final List<String> CONSTRUCTED = List.of(
+            "dev.firn.hibernate.wiring.CriteriaInsertCheck",
             "dev.firn.hibernate.wiring.FirnExtension",
             "dev.firn.hibernate.wiring.HqlInsertCheck",
             "dev.firn.internal.connect.LoginSockets",
