@@ -51,7 +51,7 @@ final class DataJdbcAutoConfiguration {
 
         @Override
         public Object onBeforeConvert(Object aggregate) {
-            return filler.fill(aggregate);
+            return filler.fill(aggregate, UnlessCommitted::register);
         }
     }
 

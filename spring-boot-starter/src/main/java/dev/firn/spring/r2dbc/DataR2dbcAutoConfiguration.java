@@ -54,7 +54,9 @@ final class DataR2dbcAutoConfiguration {
         public Publisher<Object> onBeforeConvert(Object entity, SqlIdentifier table) {
             return filler.skips(entity)
                     ? Mono.just(entity)
-                    : Mono.fromCallable(() -> filler.fill(entity)).subscribeOn(Schedulers.boundedElastic());
+                    : Rollbacks.ofTheSubscriber()
+                            .flatMap(onRollback -> Mono.fromCallable(() -> filler.fill(entity, onRollback))
+                                    .subscribeOn(Schedulers.boundedElastic()));
         }
     }
 }

@@ -18,8 +18,8 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /**
- * Takes a new key back from a mutable entity whose save has failed. A repository would otherwise take the retry for an update, which
- * finds no row and reports success. A key from the database is likewise set only once its row is in.
+ * Takes a new key back from a mutable entity whose save has failed, as {@link Rollbacks} does where there is a transaction. A
+ * repository would otherwise take the retry for an update, which finds no row and reports success.
  */
 record FailedSaves(Supplier<AggregateFiller> filler) implements BeanPostProcessor {
     @Override
@@ -42,7 +42,7 @@ record FailedSaves(Supplier<AggregateFiller> filler) implements BeanPostProcesso
         Map<Object, Runnable> unsaved = Collections.synchronizedMap(new IdentityHashMap<>());
         Consumer<Object> expect = entity -> {
             if (entityType.isInstance(entity)) {
-                unsaved.putIfAbsent(entity, filler.get().undoOf(entity));
+                filler.get().undoOf(entity).ifPresent(undo -> unsaved.putIfAbsent(entity, undo));
             }
         };
         Class<?> declared = call.getMethod().getParameterTypes()[0];

@@ -5,8 +5,12 @@ import static dev.firn.spring.relational.GeneratedProperty.refused;
 import dev.firn.IdGenerator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.data.convert.CustomConversions;
 import org.springframework.data.mapping.PersistentPropertyAccessor;
@@ -52,18 +56,34 @@ public final class AggregateFiller {
         return plan != null && plan.isEmpty();
     }
 
-    /** Returns the aggregate, or a copy of it, with its IDs. It may have to wait for the generator. */
-    public Object fill(Object aggregate) {
+    /**
+     * Returns the aggregate, or a copy of it, with its IDs. It may have to wait for the generator.
+     *
+     * @param onRollback if the key was set in place, is given what unsets it again. With its key, an aggregate passes for a stored
+     *     one, so a retry would update no row, which Spring Data may report as success.
+     */
+    public Object fill(Object aggregate, Consumer<Runnable> onRollback) {
         EntityPlan plan = planOf(aggregate);
         if (plan.isEmpty()) {
             return aggregate;
         }
         refusePlaceholderKey(plan, aggregate);
-        return plan.fill(aggregate, generator.get()::next);
+        Optional<Runnable> undo = undoOf(aggregate);
+        Object filled = plan.fill(aggregate, generator.get()::next);
+        undo.ifPresent(unset -> {
+            Object key = keyOf(plan, aggregate);
+            onRollback.accept(() -> {
+                // A rollback that follows a timeout can come after the retry has set another key.
+                if (Objects.equals(key, keyOf(plan, aggregate))) {
+                    unset.run();
+                }
+            });
+        });
+        return filled;
     }
 
     /** Returns what unsets an aggregate's key again, if that is unset now and {@link #fill} would set it in place. */
-    public Runnable undoOf(Object aggregate) {
+    public Optional<Runnable> undoOf(Object aggregate) {
         EntityPlan plan = planOf(aggregate);
         PersistentPropertyAccessor<Object> accessor = plan.entity().getPropertyAccessor(aggregate);
         for (GeneratedProperty each : plan.generated()) {
@@ -71,16 +91,20 @@ public final class AggregateFiller {
             if (each.property().isIdProperty() && !each.property().isImmutable() && each.isUnset(before)) {
                 RelationalPersistentProperty version = plan.entity().getVersionProperty();
                 Object firstVersion = version == null ? null : accessor.getProperty(version);
-                return () -> {
+                return Optional.of(() -> {
                     accessor.setProperty(each.property(), before);
                     // Spring Data sets it before the insert, and then goes by it to tell a new aggregate.
                     if (version != null) {
                         accessor.setProperty(version, firstVersion);
                     }
-                };
+                });
             }
         }
-        return () -> {};
+        return Optional.empty();
+    }
+
+    private static @Nullable Object keyOf(EntityPlan plan, Object aggregate) {
+        return plan.entity().getIdentifierAccessor(aggregate).getIdentifier();
     }
 
     private EntityPlan planOf(Object aggregate) {
@@ -117,7 +141,7 @@ public final class AggregateFiller {
     private static void refusePlaceholderKey(EntityPlan plan, Object aggregate) {
         for (GeneratedProperty each : plan.generated()) {
             if (each.property().isIdProperty()) {
-                Object id = plan.entity().getIdentifierAccessor(aggregate).getIdentifier();
+                Object id = keyOf(plan, aggregate);
                 if (id != null && each.isUnset(id) && !plan.entity().isNew(aggregate)) {
                     throw refused(
                             each.property(),

@@ -28,6 +28,7 @@ import org.springframework.data.jdbc.core.mapping.AggregateReference;
 import org.springframework.test.annotation.DirtiesContext;
 import org.springframework.test.context.DynamicPropertyRegistry;
 import org.springframework.test.context.DynamicPropertySource;
+import org.springframework.transaction.support.TransactionTemplate;
 import org.springframework.util.ClassUtils;
 
 @SpringBootTest
@@ -141,6 +142,24 @@ class AggregatesTest {
         assertThat(carts.findById(cart.id).orElseThrow())
                 .usingRecursiveComparison()
                 .isEqualTo(cart);
+    }
+
+    @Test
+    void aMutableAggregateWhoseTransactionWasRolledBackIsInsertedByTheRetry(
+            @Autowired TransactionTemplate transactions) {
+        Cart stored = carts.save(new Cart());
+        long storedId = stored.id;
+        Cart cart = new Cart();
+        cart.items.add(new Item());
+        transactions.executeWithoutResult(transaction -> {
+            carts.saveAll(List.of(stored, cart));
+            transaction.setRollbackOnly();
+        });
+
+        carts.save(cart);
+
+        assertThat(carts.findById(cart.id).orElseThrow().items).hasSize(1);
+        assertThat(stored.id).isEqualTo(storedId);
     }
 
     @Test

@@ -231,6 +231,23 @@ class R2dbcTest {
         }
     }
 
+    @Test
+    void aMutableEntityWhoseTransactionWasRolledBackIsInsertedByTheRetry() {
+        try (Site site = startWithALease()) {
+            Labels labels = site.bean(Labels.class);
+            List<Label> all = Stream.generate(Label::new).limit(50).toList();
+            result(site.bean(TransactionalOperator.class)
+                    .execute(transaction ->
+                            Flux.fromIterable(all).flatMap(labels::save).doOnComplete(transaction::setRollbackOnly))
+                    .count());
+
+            result(labels.saveAll(all).count());
+
+            assertThat(database.rows("SELECT id FROM tag ORDER BY id"))
+                    .isEqualTo(all.stream().map(label -> "" + label.id).toList());
+        }
+    }
+
     static class Waiting implements IdGenerator {
         final CountDownLatch asked = new CountDownLatch(1);
         final CompletableFuture<Void> renewed = new CompletableFuture<>();
