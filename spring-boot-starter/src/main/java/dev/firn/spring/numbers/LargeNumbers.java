@@ -14,7 +14,11 @@ import java.util.regex.Pattern;
  * <p>It works on the bytes of a response, and not in a mapper. So it holds for every JSON library, and leaves alone what the same
  * mapper writes for a database, a queue or an HTTP client.
  */
-final class LargeNumbers implements UnaryOperator<byte[]> {
+public final class LargeNumbers implements UnaryOperator<byte[]> {
+    static final String IN_UTF_8 = "(?i)(?!.*charset=(?!\"?utf-8))";
+
+    private static final Pattern JSON =
+            Pattern.compile(IN_UTF_8 + "application/([^;]*\\+)?(json|x-ndjson|jsonl)\\s*(;.*)?");
     private static final Pattern LONG_INTEGER = Pattern.compile("-?[0-9]{16,19}");
     private static final int SAFE_BITS = 53;
 
@@ -24,8 +28,15 @@ final class LargeNumbers implements UnaryOperator<byte[]> {
     private boolean inString;
     private boolean escaped;
 
+    LargeNumbers() {}
+
+    /** Tells whether a content type is that of JSON in UTF-8. */
+    public static boolean applyTo(String contentType) {
+        return JSON.matcher(contentType).matches();
+    }
+
     /** Rewrites JSON that does not end in the middle of a number. */
-    static byte[] whole(byte[] json) {
+    public static byte[] whole(byte[] json) {
         return new LargeNumbers().rewrite(json, true);
     }
 

@@ -16,10 +16,7 @@ import org.jspecify.annotations.Nullable;
  * already known, or which is compressed or a download, is a finished document and not a mapper's output, and stays as it is.
  */
 final class QuotingResponse extends HttpServletResponseWrapper {
-    private static final String IN_UTF_8 = "(?i)(?!.*charset=(?!\"?utf-8))";
-    private static final Pattern JSON =
-            Pattern.compile(IN_UTF_8 + "application/([^;]*\\+)?(json|x-ndjson|jsonl)\\s*(;.*)?");
-    private static final Pattern EVENTS = Pattern.compile(IN_UTF_8 + "text/event-stream.*");
+    private static final Pattern EVENTS = Pattern.compile(LargeNumbers.IN_UTF_8 + "text/event-stream.*");
 
     private @Nullable Body body;
 
@@ -73,7 +70,7 @@ final class QuotingResponse extends HttpServletResponseWrapper {
         if (EVENTS.matcher(type).matches()) {
             return new EventData();
         }
-        return JSON.matcher(type).matches() ? new LargeNumbers() : null;
+        return LargeNumbers.applyTo(type) ? new LargeNumbers() : null;
     }
 
     private final class Body extends ServletOutputStream {

@@ -163,6 +163,10 @@ record WebPlaces(Site site, Site ownMapper) {
     }
 
     private static String chat(Site site, Kind kind, String inDestination) throws Exception {
+        return chat(site, "/app/" + kind.label() + "/" + inDestination, "{\"id\":\"" + kind.onTheWeb() + "\"}");
+    }
+
+    static String chat(Site site, String destination, String json) throws Exception {
         CompletableFuture<String> reply = new CompletableFuture<>();
         StompSessionHandlerAdapter replies = new StompSessionHandlerAdapter() {
             @Override
@@ -182,9 +186,9 @@ record WebPlaces(Site site, Site ownMapper) {
         try {
             session.subscribe("/user/replies", replies);
             StompHeaders headers = new StompHeaders();
-            headers.setDestination("/app/" + kind.label() + "/" + inDestination);
+            headers.setDestination(destination);
             headers.setContentType(MediaType.APPLICATION_JSON);
-            session.send(headers, ("{\"id\":\"" + kind.onTheWeb() + "\"}").getBytes(UTF_8));
+            session.send(headers, json.getBytes(UTF_8));
             return reply.get(30, SECONDS);
         } finally {
             session.disconnect();
