@@ -5,13 +5,19 @@ import dev.firn.spring.text.IdFormats;
 import dev.firn.spring.text.PublicIdAnnotations;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Lazy;
+import org.springframework.data.domain.ScrollPosition;
 import org.springframework.graphql.data.method.annotation.BatchMapping;
+import org.springframework.graphql.data.pagination.CursorStrategy;
+import org.springframework.graphql.data.pagination.EncodingCursorStrategy;
 import org.springframework.graphql.execution.RuntimeWiringConfigurer;
 import org.springframework.stereotype.Controller;
 import org.springframework.util.ReflectionUtils;
@@ -23,6 +29,30 @@ final class GraphQlAutoConfiguration {
     @Bean
     GraphQlIds firnGraphQlIds(IdFormats formats) {
         return new GraphQlIds(formats);
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(ScrollPosition.class)
+    static class Cursors {
+        @Bean
+        static BeanPostProcessor firnPublicCursors(ObjectProvider<IdFormats> formats) {
+            return new BeanPostProcessor() {
+                @Override
+                @SuppressWarnings("unchecked") // It says that it supports that type.
+                public Object postProcessAfterInitialization(Object bean, String name) {
+                    if (bean instanceof EncodingCursorStrategy<?> cursors
+                            && cursors.supports(ScrollPosition.class)
+                            && formats.getObject().hasKey()) {
+                        return CursorStrategy.withEncoder(
+                                new PublicCursors(
+                                        (CursorStrategy<ScrollPosition>) cursors.getDelegate(),
+                                        formats.getObject().scopes().named(PublicCursors.SCOPE)),
+                                cursors.getEncoder());
+                    }
+                    return bean;
+                }
+            };
+        }
     }
 
     /** Spring does not tell which method serves a batch, so the annotation on one could have no effect. */

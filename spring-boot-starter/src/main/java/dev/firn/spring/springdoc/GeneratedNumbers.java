@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
 import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
 import dev.firn.hibernate.SnowflakeId;
 import dev.firn.internal.settings.Setting;
-import dev.firn.spring.settings.FirnProperties;
 import dev.firn.spring.settings.Switches;
 import io.swagger.v3.oas.models.media.IntegerSchema;
 import io.swagger.v3.oas.models.media.Schema;
@@ -15,7 +14,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.core.annotation.MergedAnnotation;
 import org.springframework.core.annotation.MergedAnnotations;
 import org.springframework.core.env.Environment;
@@ -28,8 +26,7 @@ final class GeneratedNumbers {
 
     GeneratedNumbers(Environment environment) {
         quoted = Switches.quotesLargeNumbers(environment);
-        replacesAuto = FirnProperties.read(Binder.get(environment), Setting.REPLACE_AUTO)
-                .isOn(Setting.REPLACE_AUTO);
+        replacesAuto = Switches.isOn(environment, Setting.REPLACE_AUTO);
     }
 
     void describe(@Nullable Schema<?> schema, BeanPropertyDefinition property) {

@@ -13,13 +13,18 @@ import graphql.schema.idl.SchemaDirectiveWiring;
 import graphql.schema.idl.SchemaDirectiveWiringEnvironment;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.springframework.context.annotation.Bean;
+import org.springframework.data.domain.KeysetScrollPosition;
+import org.springframework.data.domain.ScrollPosition;
+import org.springframework.data.domain.Window;
 import org.springframework.graphql.data.method.annotation.Argument;
 import org.springframework.graphql.data.method.annotation.Arguments;
 import org.springframework.graphql.data.method.annotation.QueryMapping;
 import org.springframework.graphql.data.method.annotation.SubscriptionMapping;
+import org.springframework.graphql.data.query.ScrollSubrange;
 import org.springframework.graphql.execution.RuntimeWiringConfigurer;
 import org.springframework.stereotype.Controller;
 import reactor.core.publisher.Flux;
@@ -119,6 +124,15 @@ class Graph {
     @QueryMapping
     List<List<Path>> paths() {
         return List.of(List.of(Path.of("a")));
+    }
+
+    /** Each page has the one row after its cursor. */
+    @QueryMapping
+    Window<Marked> scroll(ScrollSubrange page) {
+        long id = page.position()
+                .map(after -> (Long) ((KeysetScrollPosition) after).getKeys().get("id") + 1)
+                .orElse(Kind.RAW);
+        return Window.from(List.of(new Marked(id)), index -> ScrollPosition.forward(Map.of("name", "Ada", "id", id)));
     }
 
     @SubscriptionMapping

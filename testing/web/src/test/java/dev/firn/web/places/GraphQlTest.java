@@ -1,5 +1,6 @@
 package dev.firn.web.places;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -7,6 +8,7 @@ import dev.firn.spring.PublicId;
 import dev.firn.web.Site;
 import graphql.ExecutionResult;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
@@ -85,6 +87,18 @@ class GraphQlTest {
     @Test
     void aScalarThatIsIterableIsLeftWhole() {
         assertThat(data("{ paths }", "")).hasToString("{paths=[[a]]}");
+    }
+
+    @Test
+    void aKeysetCursorHidesItsKeysAndLeadsToTheNextPage() {
+        String first = data("{ scroll { pageInfo { endCursor } } }", "").toString();
+        String cursor = first.replaceAll(".*endCursor=|}", "");
+
+        assertThat(new String(Base64.getDecoder().decode(cursor), UTF_8))
+                .contains("Ada")
+                .doesNotContain("" + Kind.RAW);
+        assertThat(data("query($id: String) { scroll(after: $id) { edges { node { id } } } }", cursor))
+                .hasToString("{scroll={edges=[{node={id=ord_" + Site.text("order", Kind.RAW + 1) + "}}]}}");
     }
 
     @Controller
