@@ -108,5 +108,41 @@
         <argLine>-XX:+TieredCompilation -XX:+UseParallelGC</argLine>
       </properties>
     </profile>
+    <profile>
+      <!-- Mutates the protocol, and runs those of its tests that need no database. -->
+      <id>mutation</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <configuration>
+              <targetClasses>dev.firn.internal.mint.*,dev.firn.internal.lease.*</targetClasses>
+              <targetTests>dev.firn.internal.mint.*,dev.firn.internal.lease.*,dev.firn.internal.simulation.*</targetTests>
+              <!-- CursorRaceTest uses Lincheck, which rewrites the same classes. -->
+              <excludedTestClasses>*OnPostgresTest,*CursorRaceTest</excludedTestClasses>
+              <jvmArgs>-Dseeds=30</jvmArgs>
+              <outputFormats>HTML,CSV</outputFormats>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>test-compile</phase>
+                <goals>
+                  <goal>mutationCoverage</goal>
+                </goals>
+              </execution>
+            </executions>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>
