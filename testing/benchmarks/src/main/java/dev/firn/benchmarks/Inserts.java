@@ -6,7 +6,6 @@ import dev.firn.testdb.PostgresServer;
 import dev.firn.testdb.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -14,7 +13,6 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 
 /**
  * Inserts through a column default, by pgbench on PostgreSQL 18, with each kind of key in turn. Commits are not synced, because
@@ -75,24 +73,16 @@ public final class Inserts {
         }
     }
 
-    private static List<Key> keys(TestDatabase admin) throws IOException {
+    private static List<Key> keys(TestDatabase admin) {
         TestDatabase today = admin.createSibling();
         Firn.builder(today.dataSource()).sqlMinting(true).start().close();
-        TestDatabase released = admin.createSibling();
-        try (Stream<Path> files = Files.list(Checkout.file("id-core/src/main/resources/firn/migration"))) {
-            for (Path file : files.sorted().limit(8).toList()) {
-                released.execute(Files.readString(file));
-            }
-        }
-        released.execute("SELECT firn_ids.record_layout(); SELECT firn_ids.start_minting()");
         TestDatabase byHand = admin.createSibling();
         byHand.execute(InSql.BY_HAND);
         return new ArrayList<>(List.of(
                 key("next_id", today, "bigint DEFAULT firn_ids.next_id()"),
                 key("bigserial", admin.createSibling(), "bigserial"),
                 key("by hand", byHand, "bigint DEFAULT by_hand()"),
-                key("uuidv7", admin.createSibling(), "uuid DEFAULT uuidv7()"),
-                key("0.2.0", released, "bigint DEFAULT firn_ids.next_id()")));
+                key("uuidv7", admin.createSibling(), "uuid DEFAULT uuidv7()")));
     }
 
     /** The hand-written function can repeat itself, so no index is unique. */

@@ -8,7 +8,7 @@ import java.util.stream.IntStream;
 
 /** Draws the rates of {@link Inserts} against the sessions as SVG, with a panel for each size of statement. */
 final class InsertsChart {
-    private static final List<String> COLOURS = List.of("#0072b2", "#333333", "#e69f00", "#009e73", "#d55e00");
+    private static final List<String> COLOURS = List.of("#0072b2", "#333333", "#e69f00", "#009e73");
     private static final int TOP = 60;
     private static final int HEIGHT = 220;
     private static final int STEP = 90;
