@@ -27,13 +27,19 @@ class AdoptingTest {
     private static final int OLD_CUSTOMERS = 20_000;
 
     private final TestDatabase database = TestDatabase.create();
+
+    /** A role that does not own the tables, as that of an import job. */
+    private final TestDatabase writer = database.asNewRole();
+
     private Operator operator;
     private Fleet fleet;
 
     @BeforeEach
     void runTheOldSystem(@TempDir Path folder) throws Exception {
         operator = new Operator("adopting.md", folder, database, database);
+        operator.writers = writer.user();
         operator.run("before");
+        database.execute("GRANT INSERT ON customers TO " + writer.user());
         database.execute("INSERT INTO customers (name) SELECT 'Old' FROM generate_series(1, " + OLD_CUSTOMERS + ")");
         fleet = new Fleet(database, INTEGERS);
         fleet.serve();
@@ -51,6 +57,7 @@ class AdoptingTest {
     private void run(String... labels) throws Exception {
         for (String label : labels) {
             operator.run(label);
+            writer.execute("INSERT INTO customers (name) VALUES ('Imported')");
             fleet.serve();
         }
     }

@@ -24,6 +24,9 @@ final class Operator {
     /** The variable {@code copied} of psql. */
     long copied;
 
+    /** The variable {@code writers} of psql. */
+    String writers = "";
+
     Operator(String page, Path folder, TestDatabase one, TestDatabase other) {
         Optional<String> psql = Programs.find("psql");
         assumeTrue(psql.isPresent(), "psql is not installed");
@@ -47,8 +50,8 @@ final class Operator {
         Files.writeString(folder.resolve("block"), block.getLiteral());
         String command = block.getInfo().startsWith("sh ")
                 ? "bash -e block"
-                : "psql -X -v ON_ERROR_STOP=1 -v one=\"$ONE\" -v other=\"$OTHER\" -v copied=" + copied
-                        + " -f block \"$ONE\"";
+                : "psql -X -v ON_ERROR_STOP=1 -v one=\"$ONE\" -v other=\"$OTHER\" -v copied=" + copied + " -v writers="
+                        + writers + " -f block \"$ONE\"";
         for (int attempt = 1; ; attempt++) {
             try (ChildProcess child = new ChildProcess(
                     List.of("bash", "-c", "cd \"$0\" && " + command, folder.toString()), environment)) {
