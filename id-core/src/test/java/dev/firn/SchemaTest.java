@@ -15,8 +15,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -33,34 +31,16 @@ class SchemaTest {
         }
     }
 
-    /** Users' databases have run these. Add a migration and its line; never change one. */
+    /** Users' databases have run these. Add a migration, and its line as {@code sha256sum} prints it; never change one. */
     @Test
     void releasedMigrationsNeverChange() throws Exception {
-        Map<String, String> checksums = new TreeMap<>();
-        for (Path file : SchemaFiles.all().subList(0, 8)) {
-            checksums.put(
-                    file.getFileName().toString(),
-                    HexFormat.of()
-                            .formatHex(MessageDigest.getInstance("SHA-256").digest(Files.readAllBytes(file))));
+        List<String> checksums = new ArrayList<>();
+        for (Path file : SchemaFiles.all()) {
+            byte[] digest = MessageDigest.getInstance("SHA-256").digest(Files.readAllBytes(file));
+            checksums.add(HexFormat.of().formatHex(digest) + "  " + file.getFileName());
         }
         assertThat(checksums)
-                .isEqualTo(Map.of(
-                        "V1__worker_leases.sql",
-                        "4281c1d691703bb4c4588093c0baaaf24b0fd3958754230785be9a6347935003",
-                        "V2__id_functions.sql",
-                        "bb2de2d91baa1b27070cd5387e17594381c1d6709a674e07ecb208bce97c87f2",
-                        "V3__guard_memory.sql",
-                        "75fb5237dd239bc8e4c6ec4c995a4d2090ed3f842494999eaa6de240720bece3",
-                        "V4__reserved_workers.sql",
-                        "5f6f74204f22d79977225724d9e90f7b1c280660590c35fe38b28974e18fcbcb",
-                        "V5__constants.sql",
-                        "d8473de2711ab9f58bc6ca4883c608c8f7f3873a51c30928ac3faa4224f1e384",
-                        "V6__minting.sql",
-                        "f6bd8a3a7e80a1cf2b313f191df7ab04750252ad165f12706c3dbe886d28d8c5",
-                        "V7__minting_switch.sql",
-                        "2760a85d269fcc6ea12788275e31b466a118721b503d771f2d4048285ab38fe3",
-                        "V8__lease_history.sql",
-                        "b70e1505cd53ac7447932271f99bec9d1a0105af44564ed12bf60744f3928367"));
+                .containsExactlyElementsOf(Files.readAllLines(Path.of("src/test/resources/migrations.sha256")));
     }
 
     @Test
