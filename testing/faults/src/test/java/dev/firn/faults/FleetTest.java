@@ -90,6 +90,9 @@ class FleetTest {
         String wal = "SELECT pg_current_wal_lsn() - '0/0'";
         long writesBefore = database.number(writes);
         long walBefore = database.number(wal);
+        long renewalsBefore = fleet.stream()
+                .mapToLong(member -> member.ids().status().renewals())
+                .sum();
         long startNanos = System.nanoTime();
         while (secondsSince(startNanos) < Integer.getInteger("fleet.hold-seconds", shortOrLong(2, 11))) {
             mintOnce(fleet);
@@ -99,7 +102,7 @@ class FleetTest {
         List<GeneratorStatus> statuses =
                 fleet.stream().map(member -> member.ids().status()).toList();
         long renewals = statuses.stream().mapToLong(GeneratorStatus::renewals).sum();
-        assertThat(renewals).isPositive();
+        assertThat(renewals).isGreaterThan(renewalsBefore);
         double perSecond = (database.number(writes) - writesBefore) / seconds;
         System.out.printf(
                 "  held for %.0f s: %.1f transactions a second (%.3f each), %.1f ms and %d bytes of WAL a renewal, %d failed, table %s%n",
@@ -111,7 +114,7 @@ class FleetTest {
                                 .sum()
                         / 1e6
                         / renewals,
-                (database.number(wal) - walBefore) / renewals,
+                (database.number(wal) - walBefore) / (renewals - renewalsBefore),
                 statuses.stream().mapToLong(GeneratorStatus::renewalFailures).sum(),
                 tableSize(database));
     }
