@@ -13,6 +13,8 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
@@ -44,6 +46,18 @@ class SqlWorkerChoiceTest {
         TestDatabase copy = database.named(database.name() + name);
         database.named("postgres").execute("CREATE DATABASE " + copy.name() + " TEMPLATE " + database.name());
         return copy;
+    }
+
+    @Test
+    void theWorkersMarkCoversTheHighestExistingId() {
+        Instant newest = Instant.now().minusSeconds(1).truncatedTo(ChronoUnit.MILLIS);
+
+        minting(database)
+                .highestExistingId(IdLayout.DEFAULT.maxIdAt(newest))
+                .start()
+                .close();
+
+        assertThat(database.number("SELECT mark_ms FROM firn_ids.constants()")).isEqualTo(newest.toEpochMilli());
     }
 
     @ParameterizedTest(name = "the halves set firn.sql-minting: {0}")
