@@ -5,11 +5,13 @@ import dev.firn.internal.columns.ColumnCheck;
 import dev.firn.internal.columns.ColumnName;
 import dev.firn.internal.settings.Setting;
 import dev.firn.spring.relational.AggregateFiller;
+import dev.firn.spring.relational.NewKeys;
 import dev.firn.spring.relational.TypedIdColumns;
 import dev.firn.spring.settings.FirnProperties;
 import dev.firn.spring.settings.Switches;
 import dev.firn.spring.settings.TrainingRun;
 import java.util.List;
+import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.BeanPostProcessor;
@@ -24,6 +26,7 @@ import org.springframework.data.jdbc.core.mapping.JdbcMappingContext;
 import org.springframework.data.relational.core.mapping.event.BeforeConvertCallback;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.namedparam.NamedParameterJdbcOperations;
+import org.springframework.transaction.PlatformTransactionManager;
 
 /** It applies even if Firn is off, so that a {@code @SnowflakeId} is then refused and not ignored. */
 @AutoConfiguration
@@ -39,11 +42,16 @@ final class DataJdbcAutoConfiguration {
     Filling firnAggregateFiller(
             ObjectProvider<JdbcMappingContext> mappings,
             ObjectProvider<JdbcCustomConversions> conversions,
-            ObjectProvider<IdGenerator> generator) {
-        return new Filling(new AggregateFiller(mappings, JdbcMappingContext::new, conversions, generator));
+            ObjectProvider<IdGenerator> generator,
+            ListableBeanFactory beans) {
+        return new Filling(
+                new AggregateFiller(mappings, JdbcMappingContext::new, conversions, generator),
+                NewKeys.shareTheirTransaction(
+                        beans, NamedParameterJdbcOperations.class, PlatformTransactionManager.class));
     }
 
-    record Filling(AggregateFiller filler) implements BeforeConvertCallback<Object>, SmartInitializingSingleton {
+    record Filling(AggregateFiller filler, boolean followsRollbacks)
+            implements BeforeConvertCallback<Object>, SmartInitializingSingleton {
         @Override
         public void afterSingletonsInstantiated() {
             filler.checkKnownEntities();
@@ -51,7 +59,7 @@ final class DataJdbcAutoConfiguration {
 
         @Override
         public Object onBeforeConvert(Object aggregate) {
-            return filler.fill(aggregate, UnlessCommitted::register);
+            return filler.fill(aggregate, followsRollbacks ? Rollbacks::register : key -> {});
         }
     }
 

@@ -2,8 +2,10 @@ package dev.firn.spring.r2dbc;
 
 import dev.firn.IdGenerator;
 import dev.firn.spring.relational.AggregateFiller;
+import dev.firn.spring.relational.NewKeys;
 import dev.firn.spring.relational.TypedIdColumns;
 import org.reactivestreams.Publisher;
+import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.BeanPostProcessor;
@@ -13,9 +15,11 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.data.r2dbc.convert.R2dbcCustomConversions;
+import org.springframework.data.r2dbc.core.R2dbcEntityOperations;
 import org.springframework.data.r2dbc.mapping.R2dbcMappingContext;
 import org.springframework.data.r2dbc.mapping.event.BeforeConvertCallback;
 import org.springframework.data.relational.core.sql.SqlIdentifier;
+import org.springframework.transaction.ReactiveTransactionManager;
 import org.springframework.util.function.SingletonSupplier;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
@@ -39,11 +43,15 @@ final class DataR2dbcAutoConfiguration {
     Filling firnR2dbcFiller(
             ObjectProvider<R2dbcMappingContext> mappings,
             ObjectProvider<R2dbcCustomConversions> conversions,
-            ObjectProvider<IdGenerator> generator) {
-        return new Filling(new AggregateFiller(mappings, R2dbcMappingContext::new, conversions, generator));
+            ObjectProvider<IdGenerator> generator,
+            ListableBeanFactory beans) {
+        return new Filling(
+                new AggregateFiller(mappings, R2dbcMappingContext::new, conversions, generator),
+                NewKeys.shareTheirTransaction(beans, R2dbcEntityOperations.class, ReactiveTransactionManager.class));
     }
 
-    record Filling(AggregateFiller filler) implements BeforeConvertCallback<Object>, SmartInitializingSingleton {
+    record Filling(AggregateFiller filler, boolean followsRollbacks)
+            implements BeforeConvertCallback<Object>, SmartInitializingSingleton {
         @Override
         public void afterSingletonsInstantiated() {
             filler.checkKnownEntities();
@@ -55,7 +63,9 @@ final class DataR2dbcAutoConfiguration {
             return filler.skips(entity)
                     ? Mono.just(entity)
                     : Rollbacks.ofTheSubscriber()
-                            .flatMap(onRollback -> Mono.fromCallable(() -> filler.fill(entity, onRollback))
+                            .filter(rollbacks -> followsRollbacks)
+                            .defaultIfEmpty(key -> {})
+                            .flatMap(newKeys -> Mono.fromCallable(() -> filler.fill(entity, newKeys))
                                     .subscribeOn(Schedulers.boundedElastic()));
         }
     }

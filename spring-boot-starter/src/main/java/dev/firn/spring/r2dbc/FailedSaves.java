@@ -1,6 +1,7 @@
 package dev.firn.spring.r2dbc;
 
 import dev.firn.spring.relational.AggregateFiller;
+import dev.firn.spring.relational.NewKey;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -18,8 +19,7 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /**
- * Takes a new key back from a mutable entity whose save has failed, as {@link Rollbacks} does where there is a transaction. A
- * repository would otherwise take the retry for an update, which finds no row and reports success.
+ * Takes a {@link NewKey} back from a mutable entity whose save has failed, as {@link Rollbacks} does where there is a transaction.
  */
 record FailedSaves(Supplier<AggregateFiller> filler) implements BeanPostProcessor {
     @Override
@@ -39,10 +39,10 @@ record FailedSaves(Supplier<AggregateFiller> filler) implements BeanPostProcesso
         if (!List.of("save", "saveAll").contains(method) || arguments.length != 1 || arguments[0] == null) {
             return call.proceed();
         }
-        Map<Object, Runnable> unsaved = Collections.synchronizedMap(new IdentityHashMap<>());
+        Map<Object, NewKey> unsaved = Collections.synchronizedMap(new IdentityHashMap<>());
         Consumer<Object> expect = entity -> {
             if (entityType.isInstance(entity)) {
-                filler.get().undoOf(entity).ifPresent(undo -> unsaved.putIfAbsent(entity, undo));
+                filler.get().newKeyOf(entity).ifPresent(key -> unsaved.putIfAbsent(entity, key));
             }
         };
         Class<?> declared = call.getMethod().getParameterTypes()[0];
@@ -55,7 +55,7 @@ record FailedSaves(Supplier<AggregateFiller> filler) implements BeanPostProcesso
             all.forEach(expect);
             arguments[0] = all;
         }
-        Runnable undo = () -> List.of(unsaved.values().toArray(Runnable[]::new)).forEach(Runnable::run);
+        Runnable undo = () -> List.of(unsaved.values().toArray(NewKey[]::new)).forEach(NewKey::takeBack);
         Object result = call.proceed();
         if (result instanceof Mono<?> one) {
             return one.doOnNext(unsaved::remove)

@@ -1,42 +1,72 @@
 package dev.firn.spring.r2dbc;
 
+import dev.firn.spring.relational.NewKey;
+import dev.firn.spring.relational.NewKeys;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.springframework.transaction.NoTransactionException;
 import org.springframework.transaction.reactive.TransactionContext;
 import org.springframework.transaction.reactive.TransactionContextManager;
 import org.springframework.transaction.reactive.TransactionSynchronization;
-import org.springframework.transaction.reactive.TransactionSynchronizationManager;
 import reactor.core.publisher.Mono;
 
-/** Takes actions, and runs them if one reactive transaction ends without a confirmed commit. */
-record Rollbacks(TransactionContext transaction) implements Consumer<Runnable> {
-    /** Where the subscriber has no transaction, the result drops its actions. */
-    static Mono<Consumer<Runnable>> ofTheSubscriber() {
+/** Takes back each {@link NewKey} of one reactive transaction, unless its commit is confirmed. */
+final class Rollbacks implements TransactionSynchronization, Consumer<NewKey> {
+    private final NewKeys keys = new NewKeys();
+    private volatile boolean committing;
+    private volatile boolean rolledBack;
+
+    /** Returns nothing if the subscriber has no transaction. */
+    static Mono<Consumer<NewKey>> ofTheSubscriber() {
         return TransactionContextManager.currentContext()
-                .filter(transaction ->
-                        transaction.isActualTransactionActive() && transaction.getSynchronizations() != null)
-                .<Consumer<Runnable>>map(Rollbacks::new)
                 .onErrorComplete(NoTransactionException.class)
-                .defaultIfEmpty(action -> {});
+                .flatMap(Rollbacks::of);
+    }
+
+    private static Mono<Consumer<NewKey>> of(TransactionContext transaction) {
+        Set<TransactionSynchronization> all = transaction.getSynchronizations();
+        if (all == null || !transaction.isActualTransactionActive()) {
+            return Mono.empty();
+        }
+        for (TransactionSynchronization each : all) {
+            if (each instanceof Rollbacks known) {
+                return Mono.just(known);
+            }
+        }
+        Rollbacks fresh = new Rollbacks();
+        all.add(fresh);
+        return Mono.just(fresh);
     }
 
     @Override
-    public void accept(Runnable action) {
-        // The context is not thread-safe, and the saves of one transaction are filled on several threads.
-        synchronized (transaction) {
-            if (transaction.getSynchronizations() == null) {
-                // It was cancelled while the generator was waiting.
-                action.run();
-            } else {
-                new TransactionSynchronizationManager(transaction).registerSynchronization(new UnlessCommitted(action));
-            }
+    public void accept(NewKey key) {
+        keys.add(key);
+        // A cancel may have come while the key was being minted.
+        if (rolledBack) {
+            keys.takeBackFrom(0);
         }
     }
 
-    private record UnlessCommitted(Runnable action) implements TransactionSynchronization {
-        @Override
-        public Mono<Void> afterCompletion(int status) {
-            return status == STATUS_COMMITTED ? Mono.empty() : Mono.fromRunnable(action);
-        }
+    @Override
+    public Mono<Void> beforeCommit(boolean readOnly) {
+        return Mono.fromRunnable(() -> committing = true);
+    }
+
+    /** After a cancel, as by a timeout, the retry begins without waiting for the rollback. */
+    @Override
+    public Mono<Void> beforeCompletion() {
+        return committing ? Mono.empty() : takeBackAll();
+    }
+
+    @Override
+    public Mono<Void> afterCompletion(int status) {
+        return status == STATUS_COMMITTED ? Mono.empty() : takeBackAll();
+    }
+
+    private Mono<Void> takeBackAll() {
+        return Mono.fromRunnable(() -> {
+            rolledBack = true;
+            keys.takeBackFrom(0);
+        });
     }
 }

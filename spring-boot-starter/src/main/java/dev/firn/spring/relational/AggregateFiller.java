@@ -5,18 +5,15 @@ import static dev.firn.spring.relational.GeneratedProperty.refused;
 import dev.firn.IdGenerator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.data.convert.CustomConversions;
 import org.springframework.data.mapping.PersistentPropertyAccessor;
 import org.springframework.data.relational.core.mapping.RelationalMappingContext;
 import org.springframework.data.relational.core.mapping.RelationalPersistentEntity;
-import org.springframework.data.relational.core.mapping.RelationalPersistentProperty;
 import org.springframework.util.function.SingletonSupplier;
 
 /**
@@ -59,52 +56,30 @@ public final class AggregateFiller {
     /**
      * Returns the aggregate, or a copy of it, with its IDs. It may have to wait for the generator.
      *
-     * @param onRollback if the key was set in place, is given what unsets it again. With its key, an aggregate passes for a stored
-     *     one, so a retry would update no row, which Spring Data may report as success.
+     * @param newKeys is told if the key was set in place
      */
-    public Object fill(Object aggregate, Consumer<Runnable> onRollback) {
+    public Object fill(Object aggregate, Consumer<NewKey> newKeys) {
         EntityPlan plan = planOf(aggregate);
         if (plan.isEmpty()) {
             return aggregate;
         }
         refusePlaceholderKey(plan, aggregate);
-        Optional<Runnable> undo = undoOf(aggregate);
+        Optional<NewKey> key = newKeyOf(aggregate);
         Object filled = plan.fill(aggregate, generator.get()::next);
-        undo.ifPresent(unset -> {
-            Object key = keyOf(plan, aggregate);
-            onRollback.accept(() -> {
-                // A rollback that follows a timeout can come after the retry has set another key.
-                if (Objects.equals(key, keyOf(plan, aggregate))) {
-                    unset.run();
-                }
-            });
-        });
+        key.ifPresent(newKeys);
         return filled;
     }
 
-    /** Returns what unsets an aggregate's key again, if that is unset now and {@link #fill} would set it in place. */
-    public Optional<Runnable> undoOf(Object aggregate) {
+    /** Returns nothing unless the aggregate's key is unset now, and {@link #fill} would set it in place. */
+    public Optional<NewKey> newKeyOf(Object aggregate) {
         EntityPlan plan = planOf(aggregate);
         PersistentPropertyAccessor<Object> accessor = plan.entity().getPropertyAccessor(aggregate);
-        for (GeneratedProperty each : plan.generated()) {
-            Object before = accessor.getProperty(each.property());
-            if (each.property().isIdProperty() && !each.property().isImmutable() && each.isUnset(before)) {
-                RelationalPersistentProperty version = plan.entity().getVersionProperty();
-                Object firstVersion = version == null ? null : accessor.getProperty(version);
-                return Optional.of(() -> {
-                    accessor.setProperty(each.property(), before);
-                    // Spring Data sets it before the insert, and then goes by it to tell a new aggregate.
-                    if (version != null) {
-                        accessor.setProperty(version, firstVersion);
-                    }
-                });
-            }
-        }
-        return Optional.empty();
-    }
-
-    private static @Nullable Object keyOf(EntityPlan plan, Object aggregate) {
-        return plan.entity().getIdentifierAccessor(aggregate).getIdentifier();
+        return plan.generated().stream()
+                .filter(each -> each.property().isIdProperty()
+                        && !each.property().isImmutable()
+                        && each.isUnset(accessor.getProperty(each.property())))
+                .findAny()
+                .map(key -> new NewKey(plan.entity(), aggregate));
     }
 
     private EntityPlan planOf(Object aggregate) {
@@ -141,7 +116,7 @@ public final class AggregateFiller {
     private static void refusePlaceholderKey(EntityPlan plan, Object aggregate) {
         for (GeneratedProperty each : plan.generated()) {
             if (each.property().isIdProperty()) {
-                Object id = keyOf(plan, aggregate);
+                Object id = plan.entity().getIdentifierAccessor(aggregate).getIdentifier();
                 if (id != null && each.isUnset(id) && !plan.entity().isNew(aggregate)) {
                     throw refused(
                             each.property(),

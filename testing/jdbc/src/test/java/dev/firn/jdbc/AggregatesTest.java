@@ -2,6 +2,7 @@ package dev.firn.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.firn.IdLayout;
 import dev.firn.jdbc.Shop.Address;
@@ -16,6 +17,7 @@ import dev.firn.jdbc.Shop.Purchase;
 import dev.firn.jdbc.Shop.PurchaseId;
 import dev.firn.jdbc.Shop.Purchases;
 import dev.firn.testdb.TestDatabase;
+import java.lang.ref.WeakReference;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +30,8 @@ import org.springframework.data.jdbc.core.mapping.AggregateReference;
 import org.springframework.test.annotation.DirtiesContext;
 import org.springframework.test.context.DynamicPropertyRegistry;
 import org.springframework.test.context.DynamicPropertySource;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.support.TransactionTemplate;
 import org.springframework.util.ClassUtils;
 
@@ -160,6 +164,49 @@ class AggregatesTest {
 
         assertThat(carts.findById(cart.id).orElseThrow().items).hasSize(1);
         assertThat(stored.id).isEqualTo(storedId);
+    }
+
+    @Test
+    void aRollbackToASavepointTakesBackOnlyTheKeysSinceThen(@Autowired TransactionTemplate transactions) {
+        Cart before = new Cart();
+        Cart within = new Cart();
+        transactions.executeWithoutResult(transaction -> {
+            carts.save(before);
+            Object savepoint = transaction.createSavepoint();
+            carts.save(within);
+            transaction.rollbackToSavepoint(savepoint);
+
+            assertThat(within.id).isZero();
+        });
+
+        assertThat(carts.existsById(before.id)).isTrue();
+    }
+
+    @Test
+    void aTransactionOfItsOwnKeepsItsKeysWhenTheOuterOneIsRolledBack(@Autowired PlatformTransactionManager manager) {
+        TransactionTemplate apart = new TransactionTemplate(manager);
+        apart.setPropagationBehavior(TransactionDefinition.PROPAGATION_REQUIRES_NEW);
+        List<Cart> all = Stream.generate(Cart::new).limit(3).toList();
+        new TransactionTemplate(manager).executeWithoutResult(outer -> {
+            carts.save(all.get(0));
+            apart.executeWithoutResult(inner -> carts.save(all.get(1)));
+            carts.save(all.get(2));
+            outer.setRollbackOnly();
+        });
+
+        assertThat(all).map(cart -> cart.id != 0).containsExactly(false, true, false);
+    }
+
+    @Test
+    void anOpenTransactionDoesNotHoldOnToWhatItHasSaved(@Autowired TransactionTemplate transactions) {
+        transactions.executeWithoutResult(transaction -> {
+            WeakReference<Cart> saved = new WeakReference<>(carts.save(new Cart()));
+
+            await().until(() -> {
+                System.gc();
+                return saved.get() == null;
+            });
+        });
     }
 
     @Test

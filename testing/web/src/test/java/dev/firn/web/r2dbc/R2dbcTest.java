@@ -1,8 +1,10 @@
 package dev.firn.web.r2dbc;
 
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.firn.IdGenerator;
 import dev.firn.IdLayout;
@@ -10,6 +12,7 @@ import dev.firn.TypedId;
 import dev.firn.hibernate.SnowflakeId;
 import dev.firn.testdb.TestDatabase;
 import dev.firn.web.Site;
+import io.r2dbc.spi.ConnectionFactory;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
@@ -22,6 +25,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Primary;
 import org.springframework.data.annotation.CreatedDate;
 import org.springframework.data.annotation.Id;
 import org.springframework.data.annotation.Version;
@@ -31,7 +36,11 @@ import org.springframework.data.r2dbc.repository.Query;
 import org.springframework.data.r2dbc.repository.R2dbcRepository;
 import org.springframework.data.r2dbc.repository.config.EnableR2dbcRepositories;
 import org.springframework.data.relational.core.mapping.Table;
+import org.springframework.r2dbc.connection.DelegatingConnectionFactory;
+import org.springframework.r2dbc.connection.R2dbcTransactionManager;
+import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.transaction.reactive.TransactionalOperator;
+import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Scheduler;
@@ -245,6 +254,61 @@ class R2dbcTest {
 
             assertThat(database.rows("SELECT id FROM tag ORDER BY id"))
                     .isEqualTo(all.stream().map(label -> "" + label.id).toList());
+        }
+    }
+
+    @Test
+    void aCancelledTransactionTakesTheKeyBackBeforeItsRollbackIsThrough() {
+        try (Site site = startWithALease()) {
+            Label label = new Label();
+            Disposable slow = site.bean(Labels.class)
+                    .save(label)
+                    .then(site.bean(DatabaseClient.class)
+                            .sql("SELECT pg_sleep(1)")
+                            .then())
+                    .as(site.bean(TransactionalOperator.class)::transactional)
+                    .subscribe();
+            await().pollInterval(ofMillis(10))
+                    .atMost(ofSeconds(30))
+                    .until(() -> database.number(
+                                    "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND query = 'SELECT pg_sleep(1)'")
+                            > 0);
+
+            slow.dispose();
+            result(site.bean(Labels.class).save(label));
+
+            await().atMost(ofSeconds(30))
+                    .until(() -> database.number(
+                                    "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND query = 'SELECT pg_sleep(1)'")
+                            == 0);
+            assertThat(database.rows("SELECT id FROM tag")).containsExactly("" + label.id);
+        }
+    }
+
+    static class TwoDatabases {
+        @Bean
+        R2dbcTransactionManager other(ConnectionFactory own) {
+            return new R2dbcTransactionManager(new DelegatingConnectionFactory(own));
+        }
+
+        @Bean
+        @Primary
+        R2dbcTransactionManager own(ConnectionFactory own) {
+            return new R2dbcTransactionManager(own);
+        }
+    }
+
+    @Test
+    void theRollbackOfAnotherDatabaseLeavesAStoredEntityItsKey() {
+        try (Site site = start(List.of(TwoDatabases.class), "firn.unsafe-fixed-worker=0")) {
+            Label label = new Label();
+            result(TransactionalOperator.create(site.context().getBean("other", R2dbcTransactionManager.class))
+                    .execute(transaction -> site.bean(R2dbcEntityTemplate.class)
+                            .insert(label)
+                            .doOnNext(saved -> transaction.setRollbackOnly()))
+                    .single());
+
+            assertThat(database.rows("SELECT id FROM tag")).containsExactly("" + label.id);
         }
     }
 
