@@ -75,7 +75,8 @@ CREATE OR REPLACE FUNCTION firn_ids._tuning_statements(relation regclass) RETURN
         SELECT format('ALTER MATERIALIZED VIEW %s ALTER %I SET %s', relation, attname, setting)
         FROM pg_attribute JOIN pg_type t ON t.oid = atttypid, unnest(ARRAY[
             'STATISTICS ' || nullif(attstattarget, -1),
-            '(' || array_to_string(attoptions, ', ') || ')',
+            -- A server may keep options of its own here, such as pg_attver.
+            (SELECT '(' || string_agg(option, ', ') || ')' FROM unnest(attoptions) option WHERE option ~ '^n_distinct'),
             'STORAGE ' || ('{"p": "PLAIN", "e": "EXTERNAL", "m": "MAIN", "x": "EXTENDED"}'::jsonb ->> nullif(attstorage, typstorage)::text),
             'COMPRESSION ' || ('{"p": "pglz", "l": "lz4"}'::jsonb ->> attcompression::text)]) setting
         WHERE attrelid = relation AND attnum > 0 AND c.relkind = 'm' AND setting IS NOT NULL

@@ -156,8 +156,8 @@ class ReadinessTest {
     @Test
     void aMaterializedViewKeepsItsTuning() {
         String tuning = """
-                SELECT concat_ws(' ', c.relname, c.reltablespace, toast.reloptions, indisclustered, attname, attstattarget, attoptions,
-                                 attstorage, attcompression)
+                SELECT concat_ws(' ', c.relname, c.reltablespace, toast.reloptions, indisclustered, attname, attstattarget,
+                                 attstorage, attcompression, (SELECT o FROM unnest(attoptions) o WHERE o ~ '^n_distinct'))
                 FROM pg_class c JOIN pg_attribute ON attrelid = c.oid AND attnum > 0
                 LEFT JOIN pg_class toast ON toast.oid = c.reltoastrelid LEFT JOIN pg_index ON indexrelid = c.oid
                 WHERE c.relname LIKE 'Tuned%' ORDER BY 1
