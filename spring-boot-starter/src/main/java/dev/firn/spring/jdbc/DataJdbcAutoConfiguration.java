@@ -26,7 +26,7 @@ import org.springframework.data.jdbc.core.mapping.JdbcMappingContext;
 import org.springframework.data.relational.core.mapping.event.BeforeConvertCallback;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.namedparam.NamedParameterJdbcOperations;
-import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.ReactiveTransactionManager;
 
 /** It applies even if Firn is off, so that a {@code @SnowflakeId} is then refused and not ignored. */
 @AutoConfiguration
@@ -47,7 +47,7 @@ final class DataJdbcAutoConfiguration {
         return new Filling(
                 new AggregateFiller(mappings, JdbcMappingContext::new, conversions, generator),
                 NewKeys.shareTheirTransaction(
-                        beans, NamedParameterJdbcOperations.class, PlatformTransactionManager.class));
+                        beans, NamedParameterJdbcOperations.class, ReactiveTransactionManager.class));
     }
 
     record Filling(AggregateFiller filler, boolean followsRollbacks)

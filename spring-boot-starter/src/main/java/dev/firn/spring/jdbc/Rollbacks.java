@@ -14,6 +14,8 @@ final class Rollbacks implements TransactionSynchronization {
     /** The number of the first key after each savepoint. One that is missing is older than all keys. */
     private final Map<Object, Long> savepoints = new WeakHashMap<>();
 
+    private boolean committed;
+
     /** Does nothing if this thread has no transaction. */
     static void register(NewKey key) {
         if (!TransactionSynchronizationManager.isActualTransactionActive()
@@ -55,10 +57,16 @@ final class Rollbacks implements TransactionSynchronization {
         return HIGHEST_PRECEDENCE;
     }
 
+    /** A save from a listener joins a transaction that has already ended. It succeeds, though Spring then reports its outcome as unknown. */
+    @Override
+    public void afterCommit() {
+        committed = true;
+    }
+
     @Override
     public void afterCompletion(int status) {
         suspend();
-        if (status != STATUS_COMMITTED) {
+        if (status == STATUS_ROLLED_BACK || (status == STATUS_UNKNOWN && !committed)) {
             keys.takeBackFrom(0);
         }
     }

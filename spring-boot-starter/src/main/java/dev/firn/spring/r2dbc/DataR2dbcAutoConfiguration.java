@@ -19,7 +19,7 @@ import org.springframework.data.r2dbc.core.R2dbcEntityOperations;
 import org.springframework.data.r2dbc.mapping.R2dbcMappingContext;
 import org.springframework.data.r2dbc.mapping.event.BeforeConvertCallback;
 import org.springframework.data.relational.core.sql.SqlIdentifier;
-import org.springframework.transaction.ReactiveTransactionManager;
+import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.util.function.SingletonSupplier;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
@@ -47,7 +47,7 @@ final class DataR2dbcAutoConfiguration {
             ListableBeanFactory beans) {
         return new Filling(
                 new AggregateFiller(mappings, R2dbcMappingContext::new, conversions, generator),
-                NewKeys.shareTheirTransaction(beans, R2dbcEntityOperations.class, ReactiveTransactionManager.class));
+                NewKeys.shareTheirTransaction(beans, R2dbcEntityOperations.class, PlatformTransactionManager.class));
     }
 
     record Filling(AggregateFiller filler, boolean followsRollbacks)

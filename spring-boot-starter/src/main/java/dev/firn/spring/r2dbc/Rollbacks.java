@@ -14,6 +14,7 @@ import reactor.core.publisher.Mono;
 final class Rollbacks implements TransactionSynchronization, Consumer<NewKey> {
     private final NewKeys keys = new NewKeys();
     private volatile boolean committing;
+    private volatile boolean committed;
     private volatile boolean rolledBack;
 
     /** Returns nothing if the subscriber has no transaction. */
@@ -58,9 +59,15 @@ final class Rollbacks implements TransactionSynchronization, Consumer<NewKey> {
         return committing ? Mono.empty() : takeBackAll();
     }
 
+    /** A save from a listener joins a transaction that has already ended. It succeeds, though Spring then reports its outcome as unknown. */
+    @Override
+    public Mono<Void> afterCommit() {
+        return Mono.fromRunnable(() -> committed = true);
+    }
+
     @Override
     public Mono<Void> afterCompletion(int status) {
-        return status == STATUS_COMMITTED ? Mono.empty() : takeBackAll();
+        return status == STATUS_ROLLED_BACK || (status == STATUS_UNKNOWN && !committed) ? takeBackAll() : Mono.empty();
     }
 
     private Mono<Void> takeBackAll() {

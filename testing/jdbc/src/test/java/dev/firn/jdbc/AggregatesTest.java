@@ -27,11 +27,14 @@ import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.context.SpringBootTest;
 import org.springframework.data.jdbc.core.JdbcAggregateTemplate;
 import org.springframework.data.jdbc.core.mapping.AggregateReference;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.test.annotation.DirtiesContext;
 import org.springframework.test.context.DynamicPropertyRegistry;
 import org.springframework.test.context.DynamicPropertySource;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
 import org.springframework.util.ClassUtils;
 
@@ -195,6 +198,37 @@ class AggregatesTest {
         });
 
         assertThat(all).map(cart -> cart.id != 0).containsExactly(false, true, false);
+    }
+
+    /** That is where a {@code @TransactionalEventListener} runs. Its row is committed when the connection is reset. */
+    @Test
+    void aSaveAfterTheCommitKeepsItsKey(@Autowired TransactionTemplate transactions) {
+        Cart cart = new Cart();
+        long before = carts.count();
+        transactions.executeWithoutResult(transaction ->
+                TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+                    @Override
+                    public void afterCompletion(int status) {
+                        carts.save(cart);
+                        carts.save(cart);
+                    }
+                }));
+
+        assertThat(carts.count()).isEqualTo(before + 1);
+        assertThat(carts.existsById(cart.id)).isTrue();
+    }
+
+    @Test
+    void aTransactionWhoseConnectionIsLostTakesItsKeysBack(
+            @Autowired TransactionTemplate transactions, @Autowired JdbcTemplate jdbc) {
+        Cart cart = new Cart();
+        assertThatThrownBy(() -> transactions.executeWithoutResult(transaction -> {
+                    assertMinted(carts.save(cart).id);
+                    jdbc.execute("SELECT pg_terminate_backend(pg_backend_pid())");
+                }))
+                .hasStackTraceContaining("rollback");
+
+        assertThat(cart.id).isZero();
     }
 
     @Test

@@ -9,13 +9,17 @@ import dev.firn.testdb.TestDatabase;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Lazy;
 import org.springframework.core.convert.converter.Converter;
 import org.springframework.data.annotation.Id;
 import org.springframework.data.annotation.ReadOnlyProperty;
@@ -29,6 +33,11 @@ import org.springframework.data.jdbc.repository.config.AbstractJdbcConfiguration
 import org.springframework.data.relational.core.mapping.Column;
 import org.springframework.data.relational.core.mapping.Embedded;
 import org.springframework.data.relational.core.mapping.Sequence;
+import org.springframework.jdbc.datasource.DelegatingDataSource;
+import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.TransactionManager;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /** Applications that configure Spring Data JDBC themselves. */
 @org.junit.jupiter.api.Tag("long")
@@ -102,6 +111,51 @@ class StartTest {
                     assertThat(database.text("SELECT id, owner FROM tag")).isEqualTo("100|1/2");
                     assertThat(template.findById(new TagId(100), Tag.class)).isEqualTo(saved);
                 });
+    }
+
+    static class Crate {
+        @Id
+        @SnowflakeId
+        long id;
+
+        String owner;
+    }
+
+    /** Until the bean exists, Spring does not know that it is a {@code PlatformTransactionManager}. */
+    static class LateManager {
+        @Bean
+        @Lazy
+        TransactionManager late(DataSource source) {
+            return new JdbcTransactionManager(source);
+        }
+    }
+
+    static class OtherManager {
+        @Bean
+        JdbcTransactionManager other(DataSource source) {
+            return new JdbcTransactionManager(new DelegatingDataSource(source));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"late", "other"})
+    void aManagerThatIsMadeLateCountsForTakingKeysBack(String rollsBack) {
+        database.execute("CREATE TABLE crate (id bigint PRIMARY KEY, owner text)");
+        ApplicationContextRunner one = with(Crate.class).withUserConfiguration(LateManager.class);
+        (rollsBack.equals("late") ? one : one.withUserConfiguration(OtherManager.class)).run(context -> {
+            context.getBean("late");
+            JdbcAggregateTemplate template = context.getBean(JdbcAggregateTemplate.class);
+            Crate crate = new Crate();
+            new TransactionTemplate(context.getBean(rollsBack, PlatformTransactionManager.class))
+                    .executeWithoutResult(transaction -> {
+                        template.save(crate);
+                        transaction.setRollbackOnly();
+                    });
+
+            template.save(crate);
+
+            assertThat(database.rows("SELECT id FROM crate")).containsExactly("" + crate.id);
+        });
     }
 
     @Test

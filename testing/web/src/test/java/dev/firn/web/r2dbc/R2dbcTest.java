@@ -26,6 +26,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Lazy;
 import org.springframework.context.annotation.Primary;
 import org.springframework.data.annotation.CreatedDate;
 import org.springframework.data.annotation.Id;
@@ -39,6 +40,9 @@ import org.springframework.data.relational.core.mapping.Table;
 import org.springframework.r2dbc.connection.DelegatingConnectionFactory;
 import org.springframework.r2dbc.connection.R2dbcTransactionManager;
 import org.springframework.r2dbc.core.DatabaseClient;
+import org.springframework.transaction.TransactionManager;
+import org.springframework.transaction.reactive.TransactionSynchronization;
+import org.springframework.transaction.reactive.TransactionSynchronizationManager;
 import org.springframework.transaction.reactive.TransactionalOperator;
 import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
@@ -285,6 +289,37 @@ class R2dbcTest {
         }
     }
 
+    @Test
+    void aSaveAfterTheCommitKeepsItsKey() {
+        try (Site site = start(List.of(), "firn.unsafe-fixed-worker=0")) {
+            Label label = new Label();
+            TransactionalOperator transactions = site.bean(TransactionalOperator.class);
+            TransactionSynchronization listener = new TransactionSynchronization() {
+                @Override
+                public Mono<Void> afterCompletion(int status) {
+                    return site.bean(Labels.class)
+                            .save(label)
+                            .as(transactions::transactional)
+                            .then();
+                }
+            };
+            result(TransactionSynchronizationManager.forCurrentTransaction()
+                    .doOnNext(transaction -> transaction.registerSynchronization(listener))
+                    .as(transactions::transactional));
+
+            assertThat(database.rows("SELECT id FROM tag")).containsExactly("" + label.id);
+        }
+    }
+
+    /** Until the bean exists, Spring does not know that it is a {@code ReactiveTransactionManager}. */
+    static class LateManager {
+        @Bean
+        @Lazy
+        TransactionManager late(ConnectionFactory own) {
+            return new R2dbcTransactionManager(new DelegatingConnectionFactory(own));
+        }
+    }
+
     static class TwoDatabases {
         @Bean
         R2dbcTransactionManager other(ConnectionFactory own) {
@@ -303,6 +338,20 @@ class R2dbcTest {
         try (Site site = start(List.of(TwoDatabases.class), "firn.unsafe-fixed-worker=0")) {
             Label label = new Label();
             result(TransactionalOperator.create(site.context().getBean("other", R2dbcTransactionManager.class))
+                    .execute(transaction -> site.bean(R2dbcEntityTemplate.class)
+                            .insert(label)
+                            .doOnNext(saved -> transaction.setRollbackOnly()))
+                    .single());
+
+            assertThat(database.rows("SELECT id FROM tag")).containsExactly("" + label.id);
+        }
+    }
+
+    @Test
+    void aSecondManagerCountsEvenIfItIsMadeLate() {
+        try (Site site = start(List.of(LateManager.class), "firn.unsafe-fixed-worker=0")) {
+            Label label = new Label();
+            result(TransactionalOperator.create(site.context().getBean("late", R2dbcTransactionManager.class))
                     .execute(transaction -> site.bean(R2dbcEntityTemplate.class)
                             .insert(label)
                             .doOnNext(saved -> transaction.setRollbackOnly()))
