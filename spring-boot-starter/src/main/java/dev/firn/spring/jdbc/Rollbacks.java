@@ -7,7 +7,7 @@ import java.util.WeakHashMap;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
-/** Takes back each {@link NewKey} of one transaction, unless its commit is confirmed. It is bound to the thread while that is active. */
+/** Takes back each {@link NewKey} of one transaction, unless that commits. It is bound to the thread while that is active. */
 final class Rollbacks implements TransactionSynchronization {
     private final NewKeys keys = new NewKeys();
 
@@ -57,7 +57,10 @@ final class Rollbacks implements TransactionSynchronization {
         return HIGHEST_PRECEDENCE;
     }
 
-    /** A save from a listener joins a transaction that has already ended. It succeeds, though Spring then reports its outcome as unknown. */
+    /**
+     * A save from a listener joins a transaction that has already ended, so Spring reports its outcome as unknown. If it gets this far,
+     * its row is normally committed when the connection is reset.
+     */
     @Override
     public void afterCommit() {
         committed = true;

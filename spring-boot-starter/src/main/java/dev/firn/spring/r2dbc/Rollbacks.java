@@ -10,7 +10,7 @@ import org.springframework.transaction.reactive.TransactionContextManager;
 import org.springframework.transaction.reactive.TransactionSynchronization;
 import reactor.core.publisher.Mono;
 
-/** Takes back each {@link NewKey} of one reactive transaction, unless its commit is confirmed. */
+/** Takes back each {@link NewKey} of one reactive transaction, unless that commits. */
 final class Rollbacks implements TransactionSynchronization, Consumer<NewKey> {
     private final NewKeys keys = new NewKeys();
     private volatile boolean committing;
@@ -59,7 +59,10 @@ final class Rollbacks implements TransactionSynchronization, Consumer<NewKey> {
         return committing ? Mono.empty() : takeBackAll();
     }
 
-    /** A save from a listener joins a transaction that has already ended. It succeeds, though Spring then reports its outcome as unknown. */
+    /**
+     * A save from a listener joins a transaction that has already ended, so Spring reports its outcome as unknown. If it gets this far,
+     * its row is normally committed when the connection is reset.
+     */
     @Override
     public Mono<Void> afterCommit() {
         return Mono.fromRunnable(() -> committed = true);
