@@ -24,6 +24,8 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Lazy;
@@ -37,6 +39,8 @@ import org.springframework.data.r2dbc.repository.Query;
 import org.springframework.data.r2dbc.repository.R2dbcRepository;
 import org.springframework.data.r2dbc.repository.config.EnableR2dbcRepositories;
 import org.springframework.data.relational.core.mapping.Table;
+import org.springframework.jdbc.datasource.SimpleDriverDataSource;
+import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.r2dbc.connection.DelegatingConnectionFactory;
 import org.springframework.r2dbc.connection.R2dbcTransactionManager;
 import org.springframework.r2dbc.core.DatabaseClient;
@@ -315,7 +319,7 @@ class R2dbcTest {
     static class LateManager {
         @Bean
         @Lazy
-        TransactionManager late(ConnectionFactory own) {
+        TransactionManager other(ConnectionFactory own) {
             return new R2dbcTransactionManager(new DelegatingConnectionFactory(own));
         }
     }
@@ -333,32 +337,40 @@ class R2dbcTest {
         }
     }
 
-    @Test
-    void theRollbackOfAnotherDatabaseLeavesAStoredEntityItsKey() {
-        try (Site site = start(List.of(TwoDatabases.class), "firn.unsafe-fixed-worker=0")) {
-            Label label = new Label();
-            result(TransactionalOperator.create(site.context().getBean("other", R2dbcTransactionManager.class))
-                    .execute(transaction -> site.bean(R2dbcEntityTemplate.class)
-                            .insert(label)
-                            .doOnNext(saved -> transaction.setRollbackOnly()))
-                    .single());
+    @ParameterizedTest
+    @ValueSource(classes = {TwoDatabases.class, LateManager.class})
+    void theRollbackOfAnotherDatabaseLeavesAStoredEntityItsKey(Class<?> managers) {
+        try (Site site = start(List.of(managers), "firn.unsafe-fixed-worker=0")) {
+            Label label = insertAndRollBack(site, site.context().getBean("other", R2dbcTransactionManager.class));
 
             assertThat(database.rows("SELECT id FROM tag")).containsExactly("" + label.id);
         }
     }
 
-    @Test
-    void aSecondManagerCountsEvenIfItIsMadeLate() {
-        try (Site site = start(List.of(LateManager.class), "firn.unsafe-fixed-worker=0")) {
-            Label label = new Label();
-            result(TransactionalOperator.create(site.context().getBean("late", R2dbcTransactionManager.class))
-                    .execute(transaction -> site.bean(R2dbcEntityTemplate.class)
-                            .insert(label)
-                            .doOnNext(saved -> transaction.setRollbackOnly()))
-                    .single());
-
-            assertThat(database.rows("SELECT id FROM tag")).containsExactly("" + label.id);
+    static class BlockingManager {
+        @Bean
+        JdbcTransactionManager blocking() {
+            return new JdbcTransactionManager(new SimpleDriverDataSource());
         }
+    }
+
+    @Test
+    void aManagerForJdbcDoesNotKeepAKeyFromBeingTakenBack() {
+        try (Site site = start(List.of(BlockingManager.class), "firn.unsafe-fixed-worker=0")) {
+            Label label = insertAndRollBack(site, site.bean(R2dbcTransactionManager.class));
+
+            assertThat(label.id).isZero();
+        }
+    }
+
+    private static Label insertAndRollBack(Site site, R2dbcTransactionManager manager) {
+        Label label = new Label();
+        result(TransactionalOperator.create(manager)
+                .execute(transaction -> site.bean(R2dbcEntityTemplate.class)
+                        .insert(label)
+                        .doOnNext(saved -> transaction.setRollbackOnly()))
+                .single());
+        return label;
     }
 
     static class Waiting implements IdGenerator {
